@@ -1,0 +1,65 @@
+/*
+ * The ranks that share a file, and the few ways in which they talk.
+ *
+ * Everything here is collective unless it says otherwise. A NULL comm is a process alone, and every call then does
+ * the obvious, so that callers need no conditionals. Counts of any size are split as MPI requires.
+ */
+#ifndef BASE_COMM_H
+#define BASE_COMM_H
+
+#include "base/base.h"
+
+struct comm {
+    int rank, size;
+#ifdef H5_HAVE_PARALLEL
+    MPI_Comm mpi;
+#endif
+};
+
+/* Independent. */
+static inline int
+comm_rank(const struct comm *comm)
+{
+    return comm ? comm->rank : 0;
+}
+
+/* Independent. */
+static inline int
+comm_size(const struct comm *comm)
+{
+    return comm ? comm->size : 1;
+}
+
+#ifdef H5_HAVE_PARALLEL
+/* Works on a duplicate that returns errors. */
+struct comm *comm_create(MPI_Comm mpi);
+/* Independent. Turns an MPI result into 0, or into -1 with MPI's own words pushed after "what". */
+int comm_check(int mpi_result, const char *what);
+#endif
+void comm_destroy(struct comm *comm);
+
+enum comm_operation {
+    COMM_MIN,
+    COMM_MAX,
+    COMM_SUM,
+    COMM_OR
+};
+
+int comm_barrier(const struct comm *comm);
+int comm_broadcast(const struct comm *comm, int root, void *bytes, size_t nbytes);
+/* In place, element by element. */
+int comm_reduce(const struct comm *comm, enum comm_operation operation, uint64_t *values, size_t count);
+
+/*
+ * Succeeds on every rank if status is 0 or more on all of them. Otherwise it fails on every rank, with an error that
+ * names the lowest failed rank and repeats its cause.
+ */
+int comm_agree(const struct comm *comm, int status);
+
+/* Every rank gets all ranks' bytes, in rank order. sizes, if not NULL, has a place for each rank. */
+int comm_gather_all(const struct comm *comm, const void *bytes, size_t nbytes, struct buffer *all, uint64_t *sizes);
+
+/* Sends outgoing[r] to each rank r. What arrives is laid end to end in rank order, with its size in sizes[r]. */
+int comm_exchange(const struct comm *comm, const struct buffer *outgoing, struct buffer *incoming, uint64_t *sizes);
+
+#endif

@@ -1,0 +1,42 @@
+/* A filter pipeline as a value, and running one over a chunk. */
+#ifndef FILTER_PIPELINE_H
+#define FILTER_PIPELINE_H
+
+#include "base/base.h"
+
+struct filter_step {
+    H5Z_filter_t id;
+    unsigned flags;
+    char *name; /* may be NULL */
+    size_t nvalues;
+    unsigned *values;
+};
+
+/* All zeros is the empty pipeline. */
+struct pipeline {
+    size_t count;
+    struct filter_step *steps;
+};
+
+/* Zero is the default in every field. */
+struct filter_options {
+    bool skip_checksums;
+    H5Z_filter_func_t on_failure;
+    void *failure_data;
+};
+
+int pipeline_copy(const struct pipeline *pipeline, struct pipeline *out);
+void pipeline_release(struct pipeline *pipeline);
+
+/* Whether it runs our own code only. If so, and without on_failure, the two calls below need no lock. */
+bool pipeline_is_builtin(const struct pipeline *pipeline);
+
+/* Filters a chunk for storage, replacing the buffer's contents. Optional steps that fail are marked in the mask. */
+int pipeline_apply(const struct pipeline *pipeline, const struct filter_options *options, const void *chunk,
+                   size_t nbytes, struct buffer *out, uint32_t *skipped_mask);
+
+/* Undoes the steps that are not masked, filling exactly chunk_nbytes; a shorter result is an error. */
+int pipeline_reverse(const struct pipeline *pipeline, const struct filter_options *options, uint32_t skipped_mask,
+                     const void *stored, size_t stored_nbytes, void *chunk, size_t chunk_nbytes);
+
+#endif

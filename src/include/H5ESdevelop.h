@@ -1,0 +1,19 @@
+/* Event set calls for connector authors. */
+#ifndef H5ESdevelop_H
+#define H5ESdevelop_H
+
+#include "H5ESpublic.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+H5_DLL herr_t H5ESget_requests(hid_t es_id, H5_iter_order_t order, hid_t *connector_ids, void **requests,
+                               size_t array_len, size_t *count);
+H5_DLL herr_t H5ESinsert_request(hid_t es_id, hid_t connector_id, void *request);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,20 @@
+/* High-level library: following a dataset that grows. */
+#ifndef H5LDpublic_H
+#define H5LDpublic_H
+
+#include "hdf5.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+H5_HLDLL herr_t H5LDget_dset_dims(hid_t did, hsize_t *cur_dims);
+H5_HLDLL herr_t H5LDget_dset_elmts(hid_t did, const hsize_t *prev_dims, const hsize_t *cur_dims, const char *fields,
+                                   void *buf);
+H5_HLDLL size_t H5LDget_dset_type_size(hid_t did, const char *fields);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

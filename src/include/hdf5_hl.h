@@ -1,0 +1,15 @@
+/* The high-level library, libhdf5_hl. */
+#ifndef HDF5_HL_H
+#define HDF5_HL_H
+
+#include "hdf5.h"
+
+#include "H5DOpublic.h"
+#include "H5DSpublic.h"
+#include "H5IMpublic.h"
+#include "H5LDpublic.h"
+#include "H5LTpublic.h"
+#include "H5PTpublic.h"
+#include "H5TBpublic.h"
+
+#endif

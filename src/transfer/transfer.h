@@ -1,0 +1,40 @@
+/*
+ * Reading and writing the values of any number of datasets in one call: serial, independent or collective.
+ * Every entry is checked before any byte moves. A collective call fails on all ranks or on none.
+ */
+#ifndef TRANSFER_TRANSFER_H
+#define TRANSFER_TRANSFER_H
+
+#include "plist/dxpl.h"
+#include "transfer/storage.h"
+
+enum transfer_direction {
+    TRANSFER_READ,
+    TRANSFER_WRITE
+};
+
+struct transfer_entry {
+    struct storage *storage;
+    const struct type *memory_type;
+    const struct space *file_space;
+    const struct space *memory_space; /* NULL: the buffer holds just the selected elements, packed */
+    void *buffer;
+    const struct type_file *memory_file; /* where the buffer's blobs live if its type is in file form; else NULL */
+    const char *name;                    /* for messages and the trace; may be NULL */
+};
+
+/* Follows the list's transfer mode and leaves its report in the list. Not for virtual datasets. */
+int transfer_run(enum transfer_direction direction, const struct transfer_entry *entries, size_t count, hid_t dxpl_id);
+
+/* For the library's own needs, such as copying: independent whatever the list says, and without a report. */
+int transfer_run_alone(enum transfer_direction direction, const struct transfer_entry *entry, hid_t dxpl_id);
+
+/* Puts the fill value into the entry's memory selection, as a read of storage that was never written does. */
+int transfer_fill(const struct transfer_entry *entry, hid_t dxpl_id);
+
+/* A file calls these after opening, before each flush or closing commit, and before it is freed. Collective. */
+int transfer_file_open(struct container *container);
+int transfer_file_flush(struct container *container);
+void transfer_file_close(struct container *container);
+
+#endif

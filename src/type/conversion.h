@@ -1,0 +1,48 @@
+/* Converting elements from one datatype to another. */
+#ifndef TYPE_CONVERSION_H
+#define TYPE_CONVERSION_H
+
+#include "type/type.h"
+
+/* What conversion needs from the file in which one side's elements live. A blob ID is an address and 4 bytes. */
+struct type_file {
+    void *blobs;
+    int (*blob_put)(void *blobs, const void *bytes, size_t nbytes, uint8_t *id);
+    /* Replaces the buffer's contents. */
+    int (*blob_get)(void *blobs, const uint8_t *id, struct buffer *out);
+    int (*blob_discard)(void *blobs, const uint8_t *id);
+};
+
+/* Zero means none, or the default, in every field. */
+struct conversion_context {
+    const struct type_file *source_file, *target_file;
+    H5T_conv_except_func_t on_exception;
+    void *exception_data;
+    H5MM_allocate_t allocate; /* for variable-length values in memory */
+    void *allocate_data;
+    H5MM_free_t free;
+    void *free_data;
+    hid_t dxpl_id; /* lent to a program's own converters */
+};
+
+struct conversion {
+    size_t source_nbytes, target_nbytes;
+    bool is_identity;      /* copying the bytes is all there is to do */
+    bool needs_background; /* the target's old elements matter: members that are kept, blobs that are discarded */
+    bool
+        is_pure; /* without an exception callback it runs no foreign code and touches no file, so a worker may run it */
+};
+
+/* Cached, and cheap when repeated. The caller gets a reference; NULL if there is no way between the types. */
+struct conversion *conversion_find(const struct type *source, const struct type *target);
+/* Accepts NULL. */
+void conversion_drop(struct conversion *conversion);
+
+/*
+ * Converts packed elements of any alignment into separate memory. With needs_background the target must hold its
+ * old elements, or zeros; otherwise every byte of it is written.
+ */
+int conversion_run(const struct conversion *conversion, const struct conversion_context *context, const void *source,
+                   void *target, size_t count);
+
+#endif
