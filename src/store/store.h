@@ -63,6 +63,21 @@ int store_free(struct store *store, H5FD_mem_t type, haddr_t addr, hsize_t nbyte
  */
 bool store_is_blank(const struct store *store, haddr_t addr, hsize_t nbytes);
 
+/* Grows allocated space where it lies, if what follows it is free: 1 if it did, 0 if not. */
+int store_try_extend(struct store *store, H5FD_mem_t type, haddr_t addr, hsize_t nbytes, hsize_t extra_nbytes);
+/* Whether the range lies within the file's allocated space. */
+bool store_holds(struct store *store, H5FD_mem_t type, haddr_t addr, hsize_t nbytes);
+/* The end of allocated space, which bounds the size of any structure and the number of structures. */
+haddr_t store_end(const struct store *store);
+/* Whether this space was allocated since the last commit, so that overwriting it cannot harm what is committed. */
+bool store_is_fresh(const struct store *store, haddr_t addr, hsize_t nbytes);
+
+/*
+ * For a SWMR reader, and for refreshing: drops every unchanged block and all cached bytes, so that what follows is read
+ * from the file again. No block pointer survives it.
+ */
+int store_refresh(struct store *store);
+
 /* Wraps a change to a structure: if it failed after modifying anything since the mark, the store is poisoned. */
 uint64_t store_mark(const struct store *store);
 int store_guard(struct store *store, uint64_t mark, int status);
