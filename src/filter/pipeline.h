@@ -27,6 +27,17 @@ struct filter_options {
 
 int pipeline_copy(const struct pipeline *pipeline, struct pipeline *out);
 void pipeline_release(struct pipeline *pipeline);
+/* A total order; 0 if they are equal. */
+int pipeline_compare(const struct pipeline *a, const struct pipeline *b);
+
+/* Copies the name, which may be NULL, and the values. Fails beyond H5Z_MAX_NFILTERS steps. */
+int pipeline_append(struct pipeline *pipeline, H5Z_filter_t id, unsigned flags, const char *name, size_t nvalues,
+                    const unsigned *values);
+/* The first step with this filter, or NULL; pushes no error. */
+struct filter_step *pipeline_find(const struct pipeline *pipeline, H5Z_filter_t id);
+/* Both fail if the filter is not in the pipeline. Removing H5Z_FILTER_ALL, or from an empty pipeline, succeeds. */
+int pipeline_modify(struct pipeline *pipeline, H5Z_filter_t id, unsigned flags, size_t nvalues, const unsigned *values);
+int pipeline_remove(struct pipeline *pipeline, H5Z_filter_t id);
 
 /* Whether it runs our own code only. If so, and without on_failure, the two calls below need no lock. */
 bool pipeline_is_builtin(const struct pipeline *pipeline);
