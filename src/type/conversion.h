@@ -11,6 +11,14 @@ struct type_file {
     /* Replaces the buffer's contents. */
     int (*blob_get)(void *blobs, const uint8_t *id, struct buffer *out);
     int (*blob_discard)(void *blobs, const uint8_t *id);
+    /* Needed for H5T_STD_REF alone. */
+    void *file;
+    /* An ID of the file with one more library reference, which the caller releases. */
+    hid_t (*file_id)(void *file);
+    /* 1 if the ID belongs to this same file, 0 if not, or -1. */
+    int (*is_same_file)(void *file, hid_t location_id);
+    /* The rank of the dataset at that address, or -1; for an old region reference that is read as a new one. */
+    int (*dataset_rank)(void *file, haddr_t address);
 };
 
 /* Zero means none, or the default, in every field. */
@@ -29,8 +37,8 @@ struct conversion {
     size_t source_nbytes, target_nbytes;
     bool is_identity;      /* copying the bytes is all there is to do */
     bool needs_background; /* the target's old elements matter: members that are kept, blobs that are discarded */
-    bool
-        is_pure; /* without an exception callback it runs no foreign code and touches no file, so a worker may run it */
+    /* Without an exception callback it runs no foreign code and touches no file, so a worker may run it. */
+    bool is_pure;
 };
 
 /* Cached, and cheap when repeated. The caller gets a reference; NULL if there is no way between the types. */
