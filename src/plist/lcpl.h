@@ -1,0 +1,23 @@
+/* Link and attribute creation lists, and their parent, which says how a name is encoded. */
+#ifndef PLIST_LCPL_H
+#define PLIST_LCPL_H
+
+#include "plist/plist.h"
+
+struct strcpl {
+    H5T_cset_t encoding;
+};
+
+struct acpl {
+    struct strcpl name;
+};
+
+struct lcpl {
+    struct strcpl name;
+    unsigned create_parents;
+};
+
+PLIST_ACCESSOR(acpl, PLIST_ATTRIBUTE_CREATE)
+PLIST_ACCESSOR(lcpl, PLIST_LINK_CREATE)
+
+#endif
