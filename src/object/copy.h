@@ -1,0 +1,20 @@
+/* H5Ocopy, within a file and between files, and what a kind of object needs to copy itself. */
+#ifndef OBJECT_COPY_H
+#define OBJECT_COPY_H
+
+#include "object/datatype.h"
+
+int copy_object(const struct location *source, const char *source_path, const struct location *target,
+                const char *target_path, hid_t ocpypl_id, hid_t lcpl_id);
+
+/* The target file's form of a type. A committed one is copied or merged, and the link to it is already counted. */
+int copy_type(struct copy *copy, struct file *source, const struct stored_type *type, struct stored_type *out);
+
+/* Whether elements of the type hold blobs or references. If not, copying their bytes is all there is to do. */
+bool copy_must_translate(const struct type *type);
+
+/* Turns packed elements of the source file into separate ones of the target file, whose type is from copy_type. */
+int copy_elements(struct copy *copy, struct file *source, const struct type *source_type, const void *elements,
+                  const struct type *target_type, void *out, size_t count);
+
+#endif
