@@ -73,7 +73,6 @@ extern const struct object_kind group_kind, dataset_kind, datatype_kind;
 struct file_objects {
     struct map open;                 /* address -> struct object */
     struct map unlinked;             /* the addresses of objects that wait for deletion */
-    VECTOR(struct mount) mounts;     /* by address */
     struct external_cache *external; /* files that external links have opened; NULL until there is one */
     struct type_file type_file;
 };
