@@ -1,0 +1,3 @@
+#include "trace/call_trace.h"
+
+bool call_trace_on;

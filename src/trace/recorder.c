@@ -1,0 +1,3 @@
+#include "trace/recorder.h"
+
+bool recorder_on;
