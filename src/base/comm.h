@@ -13,6 +13,9 @@ struct comm {
     int rank, size;
 #ifdef H5_HAVE_PARALLEL
     MPI_Comm mpi;
+    struct node *node;
+    struct comm *next;
+    unsigned references;
 #endif
 };
 
@@ -31,12 +34,14 @@ comm_size(const struct comm *comm)
 }
 
 #ifdef H5_HAVE_PARALLEL
-/* Works on a duplicate that returns errors. */
+/* Works on a duplicate that returns errors. Files on the same ranks, in the same order, share one. */
 struct comm *comm_create(MPI_Comm mpi);
 /* Independent. Turns an MPI result into 0, or into -1 with MPI's own words pushed after "what". */
 int comm_check(int mpi_result, const char *what);
 #endif
 void comm_destroy(struct comm *comm);
+/* Frees what is kept between files for the ranks of MPI_COMM_WORLD. */
+void comm_shutdown(void);
 
 enum comm_operation {
     COMM_MIN,
@@ -55,6 +60,8 @@ int comm_reduce(const struct comm *comm, enum comm_operation operation, uint64_t
  * names the lowest failed rank and repeats its cause.
  */
 int comm_agree(const struct comm *comm, int status);
+/* As comm_agree, and the same reduction leaves in *flags the OR of all ranks' flags. */
+int comm_vote(const struct comm *comm, int status, uint64_t *flags);
 
 /* Every rank gets all ranks' bytes, in rank order. sizes, if not NULL, has a place for each rank. */
 int comm_gather_all(const struct comm *comm, const void *bytes, size_t nbytes, struct buffer *all, uint64_t *sizes);

@@ -1,0 +1,33 @@
+/* The ranks of a communicator that run on one machine, and memory that they share. */
+#ifndef BASE_NODE_H
+#define BASE_NODE_H
+
+#include "base/comm.h"
+
+struct node {
+    int rank, size;
+    bool is_whole; /* there is no other node */
+    uint8_t *memory;
+#ifdef H5_HAVE_PARALLEL
+    MPI_Comm mpi;
+    MPI_Win window;
+#endif
+};
+
+/* Independent. NULL for a process alone. */
+struct node *node_of(const struct comm *comm);
+
+/* Collective over the node. The first call maps node->memory, which is not initialised; later ones must ask for no
+ * more. */
+int node_share(struct node *node, size_t nbytes);
+
+/* Collective over the node. What any rank stored in shared memory before it, every rank sees after it. */
+int node_barrier(const struct node *node);
+
+#ifdef H5_HAVE_PARALLEL
+/* For comm.c. */
+struct node *node_create(const struct comm *comm);
+void node_destroy(struct node *node);
+#endif
+
+#endif
