@@ -76,7 +76,7 @@ int btree1_set_key(const struct btree1 *tree, const struct btree1_path *path, en
 int btree1_insert_first(const struct btree1 *tree, const uint8_t *left_key, haddr_t child, const uint8_t *right_key);
 /*
  * Divides the range of the path's child at the key: that child keeps its left key, and the new one follows it and
- * takes over its right key. Ends the path.
+ * takes over its right key. The path moves to the new child, or ends with depth 0 if a node was split.
  */
 int btree1_insert_after(const struct btree1 *tree, struct btree1_path *path, const uint8_t *key, haddr_t child);
 /*
