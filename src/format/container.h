@@ -18,7 +18,6 @@ struct container {
     struct superblock *superblock; /* private to container.c and superblock.c */
     /* State that other modules keep for the file; NULL until they need it. */
     struct global_heap *global_heap;
-    struct shared_messages *shared_messages;
     struct transfer_file *transfer;
 };
 

@@ -8,8 +8,7 @@
 #ifndef OBJECT_FILE_H
 #define OBJECT_FILE_H
 
-#include "base/map.h"
-#include "format/container.h"
+#include "object/object.h"
 #include "plist/fapl.h"
 
 struct shared_file {
@@ -22,9 +21,7 @@ struct shared_file {
     hid_t fapl_id; /* a private copy of the list that the file was first opened with */
     struct fapl *fapl;
     bool minimizes_dataset_headers;
-    /* Kept by object/object.h and the modules on it. */
-    struct map objects;                /* open shared objects by header address */
-    struct link_file_cache *externals; /* files that external links keep open, or NULL */
+    struct file_objects objects;
 };
 
 struct file {

@@ -36,6 +36,11 @@ struct block {
     unsigned height;      /* above the leaves of its structure: a commit writes lower blocks first */
 };
 
+/* The height of an object header's first chunk, which is written after all that it can point to. */
+enum {
+    HEIGHT_OBJECT_HEADER = 1000
+};
+
 /* NULL on failure. A cached block of another kind or size at that address is an error. */
 struct block *store_load(struct store *store, const struct block_kind *kind, haddr_t addr, size_t nbytes);
 /* The block of this kind that is cached at the address, whatever its size; otherwise NULL, and no error. */
@@ -94,6 +99,11 @@ int store_check_writable(const struct store *store);
 bool store_is_writable(const struct store *store);
 /* The ranks that share the file; NULL unless it is open through MPI-IO. */
 struct comm *store_comm(const struct store *store);
+/*
+ * Whether this is the rank that reads metadata for all, and is doing so in this call. What it loads is sent to the
+ * others, so it should now visit what they will need and it may not, such as the chunk index of a dataset being opened.
+ */
+bool store_feeds_ranks(const struct store *store);
 const char *store_name(const struct store *store);
 /* The time for timestamps, which is the same on all ranks. */
 uint32_t store_time(const struct store *store);
