@@ -1,8 +1,11 @@
 #include "base/call.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 
 _Thread_local struct thread this_thread __attribute__((tls_model("initial-exec")));
+
+_Atomic unsigned lock_count;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
@@ -10,6 +13,8 @@ void
 lock_take(void)
 {
     pthread_mutex_lock(&lock);
+    atomic_store_explicit(&lock_count, atomic_load_explicit(&lock_count, memory_order_relaxed) + 1,
+                          memory_order_relaxed);
 }
 
 void

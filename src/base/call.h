@@ -28,6 +28,9 @@ struct thread {
 
 extern _Thread_local struct thread this_thread __attribute__((tls_model("initial-exec")));
 
+/* How often the lock has been taken. */
+extern _Atomic unsigned lock_count;
+
 void lock_take(void);
 void lock_drop(void);
 

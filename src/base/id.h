@@ -90,6 +90,27 @@ int id_release_async(hid_t id, enum id_holder holder, void **request);
 /* Ends the ID without closing its object, which is returned. */
 void *id_remove(hid_t id);
 
+/* Keeps a live ID's object open while a callback or another thread may close the ID. Both ignore an ID that is not
+ * live. */
+static inline bool
+id_pin(hid_t id)
+{
+    struct id_entry *entry = id_entry(id);
+    if (entry)
+        entry->count++;
+    return entry;
+}
+
+static inline void
+id_unpin(hid_t id)
+{
+    struct id_entry *entry = id_entry(id);
+    if (entry && entry->count > 1)
+        entry->count--;
+    else if (entry)
+        id_release(id, ID_LIBRARY);
+}
+
 /* A snapshot, oldest first, so that a loop over it may close and open IDs. */
 struct id_list {
     hid_t *ids;

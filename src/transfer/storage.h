@@ -7,6 +7,8 @@
 #ifndef TRANSFER_STORAGE_H
 #define TRANSFER_STORAGE_H
 
+#include <stdatomic.h>
+
 #include "filter/pipeline.h"
 #include "format/chunk_index.h"
 #include "plist/storage_settings.h"
@@ -27,6 +29,9 @@ struct storage {
     /* Private. */
     struct chunk_index *index;
     struct chunk_cache *cache;
+    uint64_t last_call;    /* the number of the latest transfer that named this dataset */
+    uint64_t change_count; /* tells a read that has let other threads in whether its chunks are still current */
+    atomic_uint nreaders;  /* threads that are decoding its chunks without the lock */
     /* The dataset's again. The space has everything selected. */
     struct layout layout;
     struct space space;
@@ -47,6 +52,21 @@ int storage_delete(struct storage *storage);
 /* Changes space.dims, drops and clears what falls outside, and allocates. The caller checks max_dims and saves the
  * extent. */
 int storage_resize(struct storage *storage, const hsize_t *dims);
+
+/* Rewrites the layout message if it has changed. */
+static inline int
+storage_save_layout(struct storage *storage)
+{
+    return storage->layout.is_changed ? layout_save(storage->container, storage->header, &storage->layout) : 0;
+}
+
+/* The ranks that must all make each change to it, or NULL if this process is the only one. */
+static inline struct comm *
+storage_peers(const struct storage *storage)
+{
+    struct comm *comm = store_comm(storage->container->store);
+    return comm_size(comm) > 1 ? comm : NULL;
+}
 
 int storage_nbytes(struct storage *storage, hsize_t *out);
 int storage_status(struct storage *storage, H5D_space_status_t *out);

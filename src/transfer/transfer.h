@@ -23,8 +23,27 @@ struct transfer_entry {
     const char *name;                    /* for messages and the trace; may be NULL */
 };
 
-/* Follows the list's transfer mode and leaves its report in the list. Not for virtual datasets. */
-int transfer_run(enum transfer_direction direction, const struct transfer_entry *entries, size_t count, hid_t dxpl_id);
+struct transfer_request {
+    enum transfer_direction direction;
+    const struct transfer_entry *entries;
+    size_t count;
+    hid_t dxpl_id;
+    /* The caller has refused an argument and pushed the error. Nothing moves, but a collective call must still be
+     * joined. */
+    bool is_refused;
+    /* Serves the entries of virtual datasets. */
+    int (*expand)(enum transfer_direction direction, const struct transfer_entry *entry, hid_t dxpl_id);
+};
+
+/*
+ * Follows the list's transfer mode and leaves its report in the list. Of a refused request's entries only the storage
+ * is looked at. A collective request without entries joins the one open MPI-IO file, and is over at once if there are
+ * several.
+ */
+int transfer_run(const struct transfer_request *request);
+
+/* Pushes the record that says which entry of a multi-dataset call was at fault, and yields -1. */
+int transfer_blame_entry(size_t index, size_t count, const char *name);
 
 /* For the library's own needs, such as copying: independent whatever the list says, and without a report. */
 int transfer_run_alone(enum transfer_direction direction, const struct transfer_entry *entry, hid_t dxpl_id);
@@ -36,5 +55,8 @@ int transfer_fill(const struct transfer_entry *entry, hid_t dxpl_id);
 int transfer_file_open(struct container *container);
 int transfer_file_flush(struct container *container);
 void transfer_file_close(struct container *container);
+
+/* Frees the working memory that is kept from one transfer to the next. */
+void transfer_shutdown(void);
 
 #endif

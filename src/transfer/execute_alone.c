@@ -1,0 +1,52 @@
+#include "transfer/compact.h"
+#include "transfer/execution.h"
+#include "transfer/filtered.h"
+#include "transfer/flow.h"
+
+int
+execute_unbatched(const struct execution *execution, const struct job *job)
+{
+    const H5D_layout_t class = job->storage->layout.class;
+    if (class == H5D_COMPACT)
+        return compact_run(job) < 0 ? -1 : 1;
+    if (class == H5D_VIRTUAL)
+        return execution->request->expand(job->transfer->direction, job->entry, job->transfer->dxpl_id) < 0 ? -1 : 1;
+    return 0;
+}
+
+static int
+run_unfiltered(const struct execution *execution, bool *has_filtered)
+{
+    struct store *store = execution->container->store;
+    struct flow flow = {.batch = {.store = store,
+                                  .direction = execution->transfer->direction,
+                                  .fills_holes = comm_size(store_comm(store)) == 1}};
+    int status = 0;
+    for (const struct job *job = execution->jobs; job < execution->jobs + execution->count && status >= 0; job++) {
+        /* The sources of a virtual dataset may be datasets of this call. */
+        if (job->storage->layout.class == H5D_VIRTUAL && flow_drain(&flow) < 0)
+            status = -1;
+        else if (job_is_filtered(job))
+            *has_filtered = true;
+        else if ((status = execute_unbatched(execution, job)) == 0)
+            status = flow_add(&flow, job);
+    }
+    return flow_finish(&flow, MIN(status, 0));
+}
+
+static int
+run_filtered(const struct execution *execution)
+{
+    if (execution->transfer->direction == TRANSFER_WRITE)
+        return filtered_write(execution->jobs, execution->count);
+    struct batch batch = {.store = execution->container->store, .direction = TRANSFER_READ};
+    return batch_finish(&batch, filtered_read(execution->jobs, execution->count, &batch));
+}
+
+int
+execute_alone(struct execution *execution)
+{
+    bool has_filtered = false;
+    TRY(run_unfiltered(execution, &has_filtered));
+    return has_filtered ? run_filtered(execution) : 0;
+}

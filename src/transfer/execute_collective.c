@@ -1,0 +1,241 @@
+#include "base/node.h"
+#include "trace/recorder.h"
+#include "transfer/blob_writer.h"
+#include "transfer/chunk_cache.h"
+#include "transfer/chunk_scheme.h"
+#include "transfer/compact.h"
+#include "transfer/execution.h"
+#include "transfer/filtered.h"
+#include "transfer/flow.h"
+
+/* What any rank's part of the call holds. The bits below these are the causes of lost collective I/O. */
+enum feature {
+    ALL_CAUSES = 0xffff,
+    HAS_PLAIN_CHUNKS = 1 << 16,
+    HAS_FILTERED = 1 << 17,
+    HAS_COMPACT = 1 << 18,
+    HAS_BLOBS = 1 << 19,
+    HAS_VIRTUAL = 1 << 20,
+    WANTS_INDIVIDUAL_REQUESTS = 1 << 21,
+    WANTS_MULTI_CHUNK = 1 << 22,
+    HAS_CHUNK_THRESHOLD = 1 << 23,
+    IS_READ = 1 << 24,
+    IS_WRITE = 1 << 25,
+};
+
+struct collective {
+    struct execution *execution;
+    struct comm *comm;
+    uint64_t features;
+    bool makes_collective_requests;
+    struct chunk_scheme scheme;
+    struct blob_writer blobs;
+};
+
+static void
+collective_release(struct collective *collective)
+{
+    chunk_scheme_release(&collective->scheme);
+    blob_writer_release(&collective->blobs);
+    collective->execution->transfer->blob_file = NULL;
+}
+
+static bool
+derived_types_are_allowed(void)
+{
+#ifdef H5_HAVE_PARALLEL
+    return H5FD_mpi_opt_types_g;
+#else
+    return true;
+#endif
+}
+
+/* A dataset that cannot be moved collectively is a cause only where this rank has no other. */
+static uint64_t
+my_features(const struct execution *execution)
+{
+    const struct dxpl *dxpl = execution->transfer->dxpl;
+    uint64_t features = execution->transfer->direction == TRANSFER_READ ? IS_READ : IS_WRITE, causes = 0;
+    bool has_collective_job = false;
+    for (const struct job *job = execution->jobs; job < execution->jobs + execution->count; job++) {
+        const H5D_layout_t class = job->storage->layout.class;
+        const uint32_t cause = job_cause(job);
+        causes |= cause;
+        has_collective_job |= !cause;
+        features |= job_is_filtered(job) ? HAS_FILTERED : class == H5D_CHUNKED ? HAS_PLAIN_CHUNKS : 0;
+        features |= class == H5D_COMPACT ? HAS_COMPACT : class == H5D_VIRTUAL ? HAS_VIRTUAL : 0;
+        features |= job->storage->type->has_blobs ? HAS_BLOBS : 0;
+    }
+    features |= has_collective_job ? 0 : causes;
+    features |= derived_types_are_allowed() ? 0 : H5D_MPIO_MPI_OPT_TYPES_ENV_VAR_DISABLED;
+    features |= dxpl->collective_mode == H5FD_MPIO_INDIVIDUAL_IO ? WANTS_INDIVIDUAL_REQUESTS : 0;
+    if (dxpl->selection_io == H5D_SELECTION_IO_MODE_OFF) {
+        features |= dxpl->chunk_mode == H5FD_MPIO_CHUNK_MULTI_IO ? WANTS_MULTI_CHUNK : 0;
+        features |= dxpl->chunk_mode == H5FD_MPIO_CHUNK_DEFAULT && dxpl->link_chunk_threshold ? HAS_CHUNK_THRESHOLD : 0;
+    }
+    return features;
+}
+
+static bool
+moves_alone(const struct collective *collective)
+{
+    return collective->features & H5D_MPIO_MPI_OPT_TYPES_ENV_VAR_DISABLED;
+}
+
+/* Under multi-chunk each job runs through two flows, and each takes the chunks that the other leaves. */
+static bool
+takes_collective_chunk(void *data, const struct job *job, haddr_t addr)
+{
+    const bool is_collective = chunk_scheme_is_collective(data, addr);
+    ((struct job *)job)->io_mode |= is_collective ? H5D_MPIO_CHUNK_COLLECTIVE : H5D_MPIO_CHUNK_INDEPENDENT;
+    return is_collective;
+}
+
+static bool
+takes_independent_chunk(void *data, const struct job *job UNUSED, haddr_t addr)
+{
+    return !chunk_scheme_is_collective(data, addr);
+}
+
+static int
+add_jobs(const struct collective *collective, struct flow *flow)
+{
+    const struct execution *execution = collective->execution;
+    for (struct job *job = execution->jobs; job < execution->jobs + execution->count; job++) {
+        const bool is_chunked = job->storage->layout.class == H5D_CHUNKED;
+        if (!job_cause(job) && !moves_alone(collective) && (!is_chunked || !flow->takes_chunk || job_is_filtered(job)))
+            job->io_mode = is_chunked ? H5D_MPIO_CHUNK_COLLECTIVE : H5D_MPIO_CONTIGUOUS_COLLECTIVE;
+        if (job_is_filtered(job))
+            continue;
+        int was_served = execute_unbatched(execution, job);
+        TRY(was_served ? was_served : flow_add(flow, job));
+    }
+    return 0;
+}
+
+static int
+move_independent_chunks(struct collective *collective)
+{
+    const struct execution *execution = collective->execution;
+    struct flow flow = {.batch = {.store = execution->container->store, .direction = execution->transfer->direction},
+                        .takes_chunk = takes_independent_chunk,
+                        .takes_data = &collective->scheme};
+    int status = 0;
+    for (const struct job *job = execution->jobs; job < execution->jobs + execution->count && status == 0; job++)
+        if (job->storage->layout.class == H5D_CHUNKED && !job_is_filtered(job))
+            status = flow_add(&flow, job);
+    return flow_finish(&flow, status);
+}
+
+/* Everything but the writing of filtered chunks. */
+static int
+run_flow(struct collective *collective)
+{
+    const struct execution *execution = collective->execution;
+    const enum transfer_direction direction = execution->transfer->direction;
+    struct flow flow = {.batch = {.store = execution->container->store, .direction = direction}};
+    int status = 0;
+    if (!moves_alone(collective)) {
+        flow.batch.comm = collective->comm;
+        flow.batch.makes_collective_requests = collective->makes_collective_requests;
+        /* Only while no rank writes on its own, and only where one page cache serves them all. */
+        flow.batch.fills_holes =
+            node_of(collective->comm)->is_whole && !(collective->features & (HAS_BLOBS | HAS_VIRTUAL));
+    }
+    if (collective->scheme.is_multi_chunk) {
+        status = move_independent_chunks(collective);
+        flow.takes_chunk = takes_collective_chunk;
+        flow.takes_data = &collective->scheme;
+    }
+    if (status == 0)
+        status = add_jobs(collective, &flow);
+    if (status == 0 && direction == TRANSFER_READ && collective->features & HAS_FILTERED)
+        status = filtered_read(execution->jobs, execution->count, &flow.batch);
+    status = flow_finish(&flow, status);
+    return flow.batch.comm ? status : comm_agree(collective->comm, status);
+}
+
+/* On one rank, independent writes may have left changed chunks in the caches. */
+static int
+flush_caches(const struct execution *execution)
+{
+    for (size_t i = 0; i < execution->count; i++)
+        TRY(chunk_cache_flush(execution->jobs[i].storage));
+    return 0;
+}
+
+static int
+write_all(struct collective *collective)
+{
+    struct execution *execution = collective->execution;
+    const bool has_peers = collective->comm->size > 1, packs_blobs = collective->features & HAS_BLOBS && has_peers;
+    if (packs_blobs)
+        TRY(blob_writer_prepare(&collective->blobs, execution->transfer, execution->jobs, execution->count,
+                                execution->container));
+    TRY(run_flow(collective));
+    if (collective->features & HAS_FILTERED && !has_peers)
+        TRY(filtered_write(execution->jobs, execution->count) < 0 ? -1 : flush_caches(execution));
+    else if (collective->features & HAS_FILTERED)
+        TRY(filtered_write_collective(execution->jobs, execution->count, execution->container,
+                                      collective->makes_collective_requests));
+    if (packs_blobs)
+        TRY(comm_agree(collective->comm, blob_writer_finish(&collective->blobs)));
+    if (collective->features & HAS_COMPACT && has_peers)
+        TRY(compact_merge(execution->container));
+    return store_end_change(execution->container->store);
+}
+
+static void
+report(const struct collective *collective, uint32_t local_cause)
+{
+    struct execution *execution = collective->execution;
+    const struct dxpl *dxpl = execution->transfer->dxpl;
+    struct transfer_report *report = &execution->report;
+    report->local_cause = local_cause;
+    report->global_cause = collective->features & ALL_CAUSES;
+    bool has_filtered = false;
+    for (size_t i = 0; i < execution->count; i++) {
+        report->io_mode |= execution->jobs[i].io_mode;
+        has_filtered |= job_is_filtered(&execution->jobs[i]);
+    }
+    const bool is_one_plain_range = execution->count == 1 && report->io_mode == H5D_MPIO_CONTIGUOUS_COLLECTIVE &&
+                                    dxpl->selection_io == H5D_SELECTION_IO_MODE_OFF;
+    /* Filtered chunks are always assigned one by one, so they answer to either name. */
+    if (collective->scheme.is_multi_chunk ||
+        (has_filtered && !local_cause && dxpl->chunk_mode == H5FD_MPIO_CHUNK_MULTI_IO))
+        report->chunk_mode = H5D_MPIO_MULTI_CHUNK;
+    else if (!local_cause && !is_one_plain_range)
+        report->chunk_mode = H5D_MPIO_LINK_CHUNK;
+    report_selection_io(execution, !moves_alone(collective));
+}
+
+static int
+agree_on_call(struct collective *collective, int status)
+{
+    RECORD_STAGE(WAITING);
+    TRY(comm_vote(collective->comm, status, &collective->features));
+    if (collective->features & IS_READ && collective->features & IS_WRITE)
+        return FAIL(DATASET, BADVALUE, "some ranks read and others write in one collective call");
+    return 0;
+}
+
+int
+execute_collective(struct execution *execution, int status)
+{
+    const uint64_t mine = status < 0 ? 0 : my_features(execution);
+    AUTO(collective) collective = {
+        .execution = execution, .comm = store_comm(execution->container->store), .features = mine};
+    TRY(agree_on_call(&collective, status));
+    const uint64_t features = collective.features;
+    /* Within one node the window has already done what MPI-IO's collective buffering would. */
+    collective.makes_collective_requests =
+        !node_of(collective.comm)->is_whole && !(features & WANTS_INDIVIDUAL_REQUESTS) && !moves_alone(&collective);
+    /* Blobs are measured and written in one order, which two flows would upset. */
+    if (features & HAS_PLAIN_CHUNKS && features & (WANTS_MULTI_CHUNK | HAS_CHUNK_THRESHOLD) &&
+        !(features & HAS_BLOBS) && !moves_alone(&collective))
+        TRY(chunk_scheme_choose(&collective.scheme, execution->jobs, execution->count, execution->transfer->dxpl,
+                                collective.comm, features & WANTS_MULTI_CHUNK));
+    TRY(execution->transfer->direction == TRANSFER_READ ? run_flow(&collective) : write_all(&collective));
+    report(&collective, mine & ALL_CAUSES);
+    return 0;
+}

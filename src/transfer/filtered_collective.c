@@ -1,0 +1,434 @@
+/*
+ * The collective write of filtered chunks, in rounds of bounded size.
+ *
+ * Each rank packs what it has for each chunk, and offers it. Every chunk gets one of its contributors as its owner, who
+ * receives the others' parts and encodes it. Once the sizes are known, all ranks allocate and index alike. Datasets are
+ * matched by the address of their header, so the ranks may list different ones in any order. A chunk whose parts come
+ * in different rounds is simply read back and encoded again.
+ */
+#include "base/sort.h"
+#include "trace/recorder.h"
+#include "transfer/chunk.h"
+#include "transfer/chunk_cache.h"
+#include "transfer/chunk_group.h"
+#include "transfer/filtered.h"
+#include "transfer/long_runs.h"
+#include "transfer/transfer_file.h"
+
+enum {
+    ROUND_NBYTES = 16 << 20,
+    ROUND_NOFFERS = 4096
+};
+enum round_flags {
+    SOME_RANK_GOES_ON = 1,
+    SOME_RANK_OFFERS = 2
+};
+
+struct offer {
+    haddr_t header;
+    hsize_t number;
+    uint64_t nbytes; /* of its parts */
+};
+
+/* A part is this, its pieces, and its elements packed and padded to 8 bytes. */
+struct part {
+    uint64_t npieces, nelements;
+    uint64_t covers_chunk;
+};
+
+struct shared_chunk {
+    haddr_t header;
+    hsize_t number;
+    int owner;
+    struct chunk_record record;
+};
+
+/* An offer of any rank; they are listed in rank order. */
+struct assignment {
+    int rank;
+    size_t chunk;
+    const uint8_t *parts; /* for the chunk's owner */
+};
+
+struct writer {
+    struct container *container;
+    struct comm *comm;
+    bool makes_collective_requests, has_failed;
+    const struct job *job;
+    struct scratch scratch;
+    struct filter_options options;
+    uint8_t *background; /* the old image of the current tile, if the conversion needs it */
+    VECTOR(struct offer) offers;
+    struct buffer parts;
+    size_t image_nbytes;
+};
+
+struct round {
+    struct writer *writer;
+    size_t nranks, noffers;
+    uint64_t *sizes; /* for each rank */
+    struct buffer all_offers, incoming, *outgoing;
+    struct assignment *assignments;
+    struct keyed *order; /* of the offers, by chunk and then by rank */
+    VECTOR(struct shared_chunk) chunks;
+    struct chunk_group group; /* of the chunks that this rank owns, in order */
+};
+
+static void
+round_release(struct round *round)
+{
+    for (size_t rank = 0; round->outgoing && rank < round->nranks; rank++)
+        buffer_release(&round->outgoing[rank]);
+    free(round->outgoing);
+    free(round->sizes);
+    buffer_release(&round->all_offers);
+    buffer_release(&round->incoming);
+    free(round->assignments);
+    free(round->order);
+    free(round->chunks.items);
+    chunk_group_release(&round->group);
+}
+
+static const struct offer *
+offer_at(const struct round *round, size_t index)
+{
+    return (const struct offer *)round->all_offers.bytes + index;
+}
+
+static int
+sort_offers(struct round *round)
+{
+    round->noffers = round->all_offers.nbytes / sizeof(struct offer);
+    TRY_POINTER(round->assignments = memory_zeroed(round->noffers, sizeof *round->assignments));
+    TRY_POINTER(round->order = memory_allocate(round->noffers, sizeof *round->order));
+    for (size_t rank = 0, i = 0; rank < round->nranks; rank++) {
+        for (size_t end = i + round->sizes[rank] / sizeof(struct offer); i < end; i++) {
+            round->assignments[i].rank = (int)rank;
+            round->order[i] = (struct keyed){offer_at(round, i)->number, i};
+        }
+    }
+    TRY(sort_keyed(round->order, round->noffers));
+    for (size_t i = 0; i < round->noffers; i++)
+        round->order[i].key = offer_at(round, round->order[i].value)->header;
+    return sort_keyed(round->order, round->noffers);
+}
+
+/* Among the contributors with at least half as much as the largest, the one that has least to encode so far. */
+static int
+choose_owner(const struct round *round, size_t first, size_t end, uint64_t *loads)
+{
+    uint64_t largest = 0, total = 0;
+    for (size_t i = first; i < end; i++) {
+        largest = MAX(largest, offer_at(round, round->order[i].value)->nbytes);
+        total += offer_at(round, round->order[i].value)->nbytes;
+    }
+    int owner = -1;
+    for (size_t i = first; i < end; i++) {
+        const int rank = round->assignments[round->order[i].value].rank;
+        if (2 * offer_at(round, round->order[i].value)->nbytes >= largest && (owner < 0 || loads[rank] < loads[owner]))
+            owner = rank;
+    }
+    loads[owner] += total;
+    return owner;
+}
+
+static int
+assign_owners(struct round *round)
+{
+    TRY(sort_offers(round));
+    memset(round->sizes, 0, round->nranks * sizeof *round->sizes);
+    for (size_t first = 0, end; first < round->noffers; first = end) {
+        const struct offer *offer = offer_at(round, round->order[first].value);
+        for (end = first; end < round->noffers && round->order[end].key == offer->header &&
+                          offer_at(round, round->order[end].value)->number == offer->number;
+             end++)
+            round->assignments[round->order[end].value].chunk = round->chunks.count;
+        TRY(VECTOR_PUSH(&round->chunks, (struct shared_chunk){.header = offer->header,
+                                                              .number = offer->number,
+                                                              .owner = choose_owner(round, first, end, round->sizes)}));
+    }
+    return 0;
+}
+
+/* Parts travel in the order of their offers, so they need no labels. */
+static int
+address_parts(struct round *round)
+{
+    const int me = round->writer->comm->rank;
+    const uint8_t *parts = round->writer->parts.bytes;
+    for (size_t i = 0; i < round->noffers; i++) {
+        struct assignment *assignment = &round->assignments[i];
+        if (assignment->rank != me)
+            continue;
+        const int owner = round->chunks.items[assignment->chunk].owner;
+        if (owner == me)
+            assignment->parts = parts;
+        else
+            TRY(buffer_append(&round->outgoing[owner], parts, offer_at(round, i)->nbytes));
+        parts += offer_at(round, i)->nbytes;
+    }
+    return 0;
+}
+
+static void
+locate_received_parts(struct round *round)
+{
+    const int me = round->writer->comm->rank;
+    const uint8_t *parts = round->incoming.bytes;
+    for (size_t i = 0; i < round->noffers; i++) {
+        struct assignment *assignment = &round->assignments[i];
+        if (assignment->rank != me && round->chunks.items[assignment->chunk].owner == me) {
+            assignment->parts = parts;
+            parts += offer_at(round, i)->nbytes;
+        }
+    }
+}
+
+static int
+apply_parts(struct chunk_task *task, const struct filter_options *options, const uint8_t *parts, size_t nbytes)
+{
+    const size_t size = task->storage->type->nbytes;
+    for (const uint8_t *end = parts + nbytes; parts < end;) {
+        const struct part *part = (const struct part *)parts;
+        const struct piece *pieces = (const struct piece *)(part + 1);
+        const uint8_t *packed = (const uint8_t *)(pieces + part->npieces);
+        parts = packed + round_up(part->nelements * size, 8);
+        if (!task->image && parts == end && part->npieces == 1 && pieces->length == chunk_nelements(task->storage)) {
+            task->image = (uint8_t *)packed;
+            return 0;
+        }
+        if (!task->image) {
+            TRY_POINTER(task->image = part->covers_chunk ? chunk_image_filled(task->storage)
+                                                         : chunk_image_load(task->storage, options, task->place));
+            task->owns_image = true;
+        }
+        pieces_scatter(pieces, part->npieces, SIDE_FILE, size, packed, task->image);
+    }
+    return 0;
+}
+
+static int
+encode_owned_chunks(struct round *round)
+{
+    const struct writer *writer = round->writer;
+    struct chunk_task *task = NULL;
+    locate_received_parts(round);
+    for (size_t i = 0, current = SIZE_MAX; i < round->noffers; i++) {
+        const struct assignment *assignment = &round->assignments[round->order[i].value];
+        const struct shared_chunk *chunk = &round->chunks.items[assignment->chunk];
+        if (!assignment->parts)
+            continue;
+        if (assignment->chunk != current) {
+            struct storage *storage = map_get(&writer->container->transfer->storages, chunk->header);
+            hsize_t place[H5S_MAX_RANK];
+            chunk_place(storage, chunk->number, place);
+            TRY_POINTER(task = chunk_group_add(&round->group, storage, place));
+            current = assignment->chunk;
+        }
+        TRY(apply_parts(task, &writer->options, assignment->parts, offer_at(round, round->order[i].value)->nbytes));
+    }
+    return chunk_group_encode(&round->group);
+}
+
+/* Leaves every chunk's size and mask in its record, on every rank. */
+static int
+share_sizes(struct round *round, int status)
+{
+    const struct comm *comm = round->writer->comm;
+    AUTO_FREE uint64_t *values = memory_zeroed(round->chunks.count, 2 * sizeof *values);
+    RECORD_STAGE(WAITING);
+    if (comm_agree(comm, values ? status : -1) < 0 || !values)
+        return -1;
+    const struct chunk_task *task = round->group.tasks.items;
+    for (size_t i = 0; i < round->chunks.count; i++) {
+        if (round->chunks.items[i].owner == comm->rank) {
+            values[2 * i] = task->record.nbytes;
+            values[2 * i + 1] = task++->record.filter_mask;
+        }
+    }
+    TRY(comm_reduce(comm, COMM_OR, values, 2 * round->chunks.count));
+    for (size_t i = 0; i < round->chunks.count; i++)
+        round->chunks.items[i].record = (struct chunk_record){HADDR_UNDEF, values[2 * i], (uint32_t)values[2 * i + 1]};
+    return 0;
+}
+
+/* An owner's chunks are allocated one after another, so that it can write them in one request. */
+static int
+allocate_chunks(struct round *round, struct extent *mine)
+{
+    const struct writer *writer = round->writer;
+    for (size_t i = 0; i < round->chunks.count; i++)
+        round->order[i] = (struct keyed){(uint64_t)round->chunks.items[i].owner, i};
+    TRY(sort_keyed(round->order, round->chunks.count));
+    const struct chunk_task *task = round->group.tasks.items;
+    for (size_t i = 0; i < round->chunks.count; i++) {
+        struct shared_chunk *chunk = &round->chunks.items[round->order[i].value];
+        TRY(store_allocate(writer->container->store, H5FD_MEM_DRAW, chunk->record.nbytes, &chunk->record.addr));
+        if (chunk->owner == writer->comm->rank)
+            *mine++ = (struct extent){chunk->record.addr, chunk->record.nbytes, task++->stored.bytes};
+    }
+    return 0;
+}
+
+static int
+write_owned_chunks(struct round *round)
+{
+    const struct writer *writer = round->writer;
+    AUTO(long_runs) runs = {0};
+    int status = VECTOR_RESERVE(&runs.extents, round->group.tasks.count);
+    if (status == 0)
+        status = allocate_chunks(round, runs.extents.items);
+    runs.extents.count = status == 0 ? round->group.tasks.count : 0;
+    return status |
+           long_runs_move(&runs, writer->container->store, TRANSFER_WRITE, writer->makes_collective_requests, false);
+}
+
+static int
+index_chunks(const struct round *round)
+{
+    struct storage *storage = NULL;
+    int status = 0;
+    for (size_t i = 0; i < round->chunks.count && status == 0; i++) {
+        const struct shared_chunk *chunk = &round->chunks.items[i];
+        if (!storage || storage->header != chunk->header) {
+            storage_return(storage);
+            TRY_POINTER(storage = storage_borrow(round->writer->container, chunk->header));
+            chunk_cache_release(storage);
+        }
+        hsize_t place[H5S_MAX_RANK];
+        chunk_place(storage, chunk->number, place);
+        status = chunk_replace(storage, place, &chunk->record);
+    }
+    storage_return(storage);
+    return status;
+}
+
+static int
+exchange_parts(struct round *round)
+{
+    const struct writer *writer = round->writer;
+    RECORD_STAGE(WAITING);
+    TRY(comm_gather_all(writer->comm, writer->offers.items, writer->offers.count * sizeof(struct offer),
+                        &round->all_offers, round->sizes));
+    TRY(comm_agree(writer->comm, assign_owners(round) < 0 ? -1 : address_parts(round)));
+    return round->chunks.count == round->noffers
+               ? 0
+               : comm_exchange(writer->comm, round->outgoing, &round->incoming, round->sizes);
+}
+
+static int
+vote(const struct writer *writer, int status, uint64_t *flags)
+{
+    RECORD_STAGE(WAITING);
+    return comm_vote(writer->comm, status, flags);
+}
+
+/* flags says what this rank has, and afterwards what any rank had. */
+static int
+run_round(struct writer *writer, int status, uint64_t *flags)
+{
+    AUTO(round) round = {.writer = writer, .nranks = (size_t)writer->comm->size, .group.options = writer->options};
+    round.sizes = memory_allocate(round.nranks, sizeof *round.sizes);
+    round.outgoing = memory_zeroed(round.nranks, sizeof *round.outgoing);
+    uint64_t none = 0;
+    writer->has_failed = true;
+    *flags |= writer->offers.count ? SOME_RANK_OFFERS : 0;
+    TRY(vote(writer, round.sizes && round.outgoing ? status : -1, flags));
+    if (*flags & SOME_RANK_OFFERS) {
+        TRY(exchange_parts(&round));
+        TRY(share_sizes(&round, encode_owned_chunks(&round)));
+        TRY(vote(writer, write_owned_chunks(&round), &none));
+        if (vote(writer, index_chunks(&round), &none) < 0) {
+            store_poison(writer->container->store);
+            return -1;
+        }
+    }
+    writer->has_failed = false;
+    writer->offers.count = writer->parts.nbytes = writer->image_nbytes = 0;
+    return 0;
+}
+
+static int
+make_room(struct writer *writer)
+{
+    uint64_t flags = SOME_RANK_GOES_ON;
+    return run_round(writer, 0, &flags);
+}
+
+static int
+begin_offer(struct writer *writer, const struct tile *tile)
+{
+    struct storage *storage = writer->job->storage;
+    if (writer->offers.count == ROUND_NOFFERS || MAX(writer->parts.nbytes, writer->image_nbytes) >= ROUND_NBYTES)
+        TRY(make_room(writer));
+    writer->image_nbytes += storage->layout.nbytes;
+    free(TAKE(writer->background));
+    if (job_needs_background(writer->job))
+        TRY_POINTER(writer->background = chunk_image_load(storage, &writer->options, tile->place));
+    return VECTOR_PUSH(&writer->offers, (struct offer){storage->header, chunk_number(storage, tile->place), 0});
+}
+
+static int
+add_part(struct writer *writer, const struct tile *tile, const struct slice *slice)
+{
+    const struct storage *storage = writer->job->storage;
+    const size_t size = storage->type->nbytes, start = writer->parts.nbytes;
+    const struct part part = {slice->count, slice->nelements,
+                              tile->nselected == chunk_nelements_within(storage, tile->place, storage->space.dims)};
+    TRY(buffer_append(&writer->parts, &part, sizeof part));
+    TRY(buffer_append(&writer->parts, slice->pieces, slice->count * sizeof *slice->pieces));
+    const size_t packed_start = writer->parts.nbytes;
+    TRY(buffer_resize(&writer->parts, packed_start + round_up(slice->nelements * size, 8)));
+    uint8_t *packed = writer->parts.bytes + packed_start;
+    memset(writer->parts.bytes + writer->parts.nbytes - 8, 0, 8);
+    if (writer->background)
+        pieces_gather(slice->pieces, slice->count, SIDE_FILE, size, writer->background, packed);
+    writer->offers.items[writer->offers.count - 1].nbytes += writer->parts.nbytes - start;
+    return job_pack(writer->job, &writer->scratch, slice, packed);
+}
+
+static int
+visit(void *data, struct tile *tile)
+{
+    struct writer *writer = data;
+    if (tile->is_first_list)
+        TRY(begin_offer(writer, tile));
+    struct slicer slicer = {.next = tile->pieces, .end = tile->pieces + tile->count};
+    const uint64_t most = writer->job->conversion ? job_slice_nelements(writer->job) : UINT64_MAX;
+    for (struct slice slice; slicer_take(&slicer, most, &slice);)
+        TRY(add_part(writer, tile, &slice));
+    return 0;
+}
+
+static int
+offer_jobs(struct writer *writer, const struct job *jobs, size_t count)
+{
+    for (writer->job = jobs; writer->job < jobs + count; writer->job++) {
+        if (!job_is_filtered(writer->job))
+            continue;
+        writer->options = dxpl_filter_options(writer->job->transfer->dxpl);
+        if (writer->job->repeats_storage && job_needs_background(writer->job))
+            TRY(make_room(writer));
+        TRY(job_plan(writer->job, visit, writer));
+    }
+    return 0;
+}
+
+int
+filtered_write_collective(const struct job *jobs, size_t count, struct container *container,
+                          bool makes_collective_requests)
+{
+    struct writer writer = {.container = container,
+                            .comm = store_comm(container->store),
+                            .makes_collective_requests = makes_collective_requests};
+    int status = count ? offer_jobs(&writer, jobs, count) : 0;
+    for (uint64_t flags = SOME_RANK_GOES_ON; flags & SOME_RANK_GOES_ON && !writer.has_failed;) {
+        flags = 0;
+        status = run_round(&writer, status, &flags);
+    }
+    scratch_release(&writer.scratch);
+    buffer_release(&writer.parts);
+    free(writer.offers.items);
+    free(writer.background);
+    return status;
+}

@@ -1,0 +1,223 @@
+#include "transfer/flow.h"
+
+#include "transfer/allocation.h"
+
+enum {
+    STAGING_NBYTES = 256 << 10,
+    COLLECTIVE_STAGING_NBYTES = 4 << 20,
+    MAX_NWAITING_PIECES = 1 << 15
+};
+
+/* A slice that has been asked for, and is converted once it has been read. */
+struct waiting {
+    const struct job *job;
+    size_t npieces;
+    uint64_t nelements;
+};
+
+struct staging {
+    struct buffer bytes;
+    struct scratch scratch;
+    VECTOR(struct waiting) waiting;
+    VECTOR(struct piece) waiting_pieces;
+};
+
+static struct staging *spare_staging;
+
+void
+flow_drop_spare(void)
+{
+    struct staging *staging = TAKE(spare_staging);
+    if (!staging)
+        return;
+    buffer_release(&staging->bytes);
+    scratch_release(&staging->scratch);
+    free(staging->waiting.items);
+    free(staging->waiting_pieces.items);
+    free(staging);
+}
+
+static int
+take_staging(struct flow *flow)
+{
+    if (!flow->staging)
+        TRY_POINTER(flow->staging = spare_staging ? TAKE(spare_staging) : memory_zeroed(1, sizeof *flow->staging));
+    return 0;
+}
+
+static void
+staging_clear(struct staging *staging)
+{
+    staging->bytes.nbytes = staging->waiting.count = staging->waiting_pieces.count = 0;
+}
+
+static int
+convert_waiting(struct staging *staging)
+{
+    const uint8_t *packed = staging->bytes.bytes;
+    const struct piece *pieces = staging->waiting_pieces.items;
+    VECTOR_EACH (waiting, &staging->waiting) {
+        struct slice slice;
+        slice.count = waiting->npieces;
+        slice.nelements = waiting->nelements;
+        memcpy(slice.pieces, pieces, slice.count * sizeof *pieces);
+        TRY(job_unpack(waiting->job, &staging->scratch, &slice, packed));
+        pieces += slice.count;
+        packed += slice.nelements * waiting->job->storage->type->nbytes;
+    }
+    staging_clear(staging);
+    return 0;
+}
+
+int
+flow_drain(struct flow *flow)
+{
+    TRY(batch_drain(&flow->batch));
+    return flow->staging ? convert_waiting(flow->staging) : 0;
+}
+
+int
+flow_finish(struct flow *flow, int status)
+{
+    status |= external_finish(&flow->external);
+    /* Ranks must agree on a failed conversion too, so it comes before their last vote. */
+    if (status == 0 && flow->staging && flow->staging->waiting.count)
+        status = flow_drain(flow);
+    status = batch_finish(&flow->batch, status);
+    if (flow->staging) {
+        staging_clear(flow->staging);
+        flow_drop_spare();
+        if (flow->staging->bytes.capacity > 2 * COLLECTIVE_STAGING_NBYTES)
+            buffer_release(&flow->staging->bytes);
+        spare_staging = TAKE(flow->staging);
+    }
+    return status;
+}
+
+/* Room that stays put until the next drain. */
+static uint8_t *
+stage(struct flow *flow, size_t nbytes)
+{
+    struct staging *staging = flow->staging;
+    const size_t limit = flow->batch.comm ? COLLECTIVE_STAGING_NBYTES : STAGING_NBYTES;
+    if (staging->bytes.nbytes &&
+        (staging->bytes.nbytes + nbytes > limit || staging->waiting_pieces.count > MAX_NWAITING_PIECES))
+        TRY_OR_NULL(flow_drain(flow));
+    if (!staging->bytes.nbytes)
+        TRY_OR_NULL(buffer_reserve(&staging->bytes, MAX(limit, nbytes)));
+    staging->bytes.nbytes += nbytes;
+    return staging->bytes.bytes + staging->bytes.nbytes - nbytes;
+}
+
+static int
+submit(struct flow *flow, struct batch *batch, const void *memory, const struct piece *pieces, size_t count)
+{
+    const struct storage *storage = flow->job->storage;
+    const struct piece_frame frame = {storage->type->nbytes, flow->tile_addr, memory,
+                                      flow->job->entry->file_space->kind == SELECTION_POINTS};
+    if (UNLIKELY(storage->external.count))
+        return external_move(&flow->external, storage, batch->direction, &frame, pieces, count);
+    return batch_add(batch, &frame, pieces, count);
+}
+
+/* Submits the slice's file side, paired with packed memory. */
+static int
+submit_packed(struct flow *flow, struct batch *batch, const struct slice *slice, const uint8_t *packed)
+{
+    struct piece pieces[PIECE_LIST_COUNT];
+    uint64_t position = 0;
+    for (size_t i = 0; i < slice->count; i++) {
+        pieces[i] = slice->pieces[i];
+        pieces[i].memory = position;
+        pieces[i].memory_step = pieces[i].length;
+        position += pieces[i].length * pieces[i].count;
+    }
+    return submit(flow, batch, packed, pieces, slice->count);
+}
+
+static int
+write_slice(struct flow *flow, const struct slice *slice, uint8_t *packed)
+{
+    if (job_needs_background(flow->job)) {
+        struct batch reader = {.store = flow->batch.store, .direction = TRANSFER_READ};
+        int status = submit_packed(flow, &reader, slice, packed);
+        TRY(batch_finish(&reader, status < 0 ? status : batch_drain(&reader)));
+    }
+    TRY(job_pack(flow->job, &flow->staging->scratch, slice, packed));
+    TRY(submit_packed(flow, &flow->batch, slice, packed));
+    /* The background of the next slice must hold this one if they can overlap. */
+    return job_slice_nelements(flow->job) == 1 && job_needs_background(flow->job) ? flow_drain(flow) : 0;
+}
+
+static int
+read_slice(struct flow *flow, const struct slice *slice, uint8_t *packed)
+{
+    struct staging *staging = flow->staging;
+    TRY(VECTOR_RESERVE(&staging->waiting_pieces, staging->waiting_pieces.count + slice->count));
+    TRY(VECTOR_PUSH(&staging->waiting, (struct waiting){flow->job, slice->count, slice->nelements}));
+    memcpy(staging->waiting_pieces.items + staging->waiting_pieces.count, slice->pieces,
+           slice->count * sizeof *slice->pieces);
+    staging->waiting_pieces.count += slice->count;
+    return submit_packed(flow, &flow->batch, slice, packed);
+}
+
+static int
+move_converted(struct flow *flow, const struct tile *tile)
+{
+    const struct job *job = flow->job;
+    struct slicer slicer = {.next = tile->pieces, .end = tile->pieces + tile->count};
+    for (struct slice slice; slicer_take(&slicer, job_slice_nelements(job), &slice);) {
+        uint8_t *packed = stage(flow, slice.nelements * job->storage->type->nbytes);
+        TRY_POINTER(packed);
+        TRY(flow->batch.direction == TRANSFER_READ ? read_slice(flow, &slice, packed)
+                                                   : write_slice(flow, &slice, packed));
+    }
+    return 0;
+}
+
+static int
+locate_tile(struct flow *flow, const struct tile *tile)
+{
+    const struct job *job = flow->job;
+    struct storage *storage = job->storage;
+    struct chunk_record record = {.addr = storage->external.count ? 0 : storage->layout.addr};
+    if (storage->layout.class == H5D_CHUNKED)
+        TRY(chunk_index_lookup(storage->index, tile->place, &record));
+    if (record.addr == HADDR_UNDEF && flow->batch.direction == TRANSFER_WRITE) {
+        /* Storage that this write is sure to cover needs no fill value first. */
+        bool is_covered = job->runs_anywhere && !job_needs_background(job) &&
+                          tile->nselected * storage->type->nbytes == storage->layout.nbytes;
+        TRY(allocation_for_write(storage, tile->place, is_covered, &record.addr));
+    }
+    flow->tile_addr = record.addr;
+    flow->skips_tile = flow->takes_chunk && storage->layout.class == H5D_CHUNKED &&
+                       !flow->takes_chunk(flow->takes_data, job, record.addr);
+    return 0;
+}
+
+static int
+visit(void *data, struct tile *tile)
+{
+    struct flow *flow = data;
+    const struct job *job = flow->job;
+    if (tile->is_first_list)
+        TRY(locate_tile(flow, tile));
+    if (flow->skips_tile)
+        return 0;
+    if (flow->tile_addr != HADDR_UNDEF && !job->conversion)
+        return submit(flow, &flow->batch, job->entry->buffer, tile->pieces, tile->count);
+    TRY(take_staging(flow));
+    if (flow->tile_addr == HADDR_UNDEF)
+        return job_read_fill(job, &flow->staging->scratch, tile->pieces, tile->count);
+    return move_converted(flow, tile);
+}
+
+int
+flow_add(struct flow *flow, const struct job *job)
+{
+    if (job->repeats_storage)
+        TRY(flow_drain(flow));
+    flow->job = job;
+    int status = job_plan(job, visit, flow);
+    return status | storage_save_layout(job->storage);
+}

@@ -1,0 +1,25 @@
+/* What transfers keep for each open MPI-IO file, and the list of those files. */
+#ifndef TRANSFER_TRANSFER_FILE_H
+#define TRANSFER_TRANSFER_FILE_H
+
+#include "base/map.h"
+#include "transfer/storage.h"
+
+struct transfer_file {
+    struct container *container;
+    struct transfer_file *next;
+    struct map storages; /* header -> struct storage, of the datasets that this rank has open */
+    struct map patches;  /* header -> struct compact_patch */
+};
+
+/* Oldest first, which is the same order on every rank. */
+extern struct transfer_file *transfer_files;
+
+/*
+ * The storage of a dataset that other ranks have open and this one may not. If it is not open, only the layout, the
+ * extent and the chunk index are filled in. Give it back with storage_return.
+ */
+struct storage *storage_borrow(struct container *container, haddr_t header);
+void storage_return(struct storage *storage);
+
+#endif
