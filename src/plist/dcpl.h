@@ -25,6 +25,12 @@ struct dcpl {
 
 PLIST_ACCESSOR(dcpl, PLIST_DATASET_CREATE)
 
+/* Forgets chunk dimensions, options and mappings, and lets a default allocation time follow. */
+void dcpl_set_layout(struct dcpl *dcpl, H5D_layout_t class);
+/* What H5Pset_chunk and H5Pset_external demand. */
+int chunk_dims_check(unsigned rank, const hsize_t *dims);
+int external_files_add_checked(struct external_files *files, const char *name, int64_t offset, hsize_t nbytes);
+
 static inline H5D_alloc_time_t
 layout_default_allocation_time(H5D_layout_t class)
 {

@@ -9,6 +9,12 @@ enum {
     FCPL_CHUNK_BTREE
 };
 
+enum {
+    FCPL_MAX_BTREE_K = 32767,
+    FCPL_MIN_PAGE_NBYTES = 512,
+    FCPL_MAX_PAGE_NBYTES = 1 << 30
+};
+
 struct fcpl {
     struct gcpl root;
     hsize_t userblock_nbytes;

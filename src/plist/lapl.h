@@ -4,6 +4,11 @@
 
 #include "plist/plist.h"
 
+/* H5F_ACC_DEFAULT, whose public macro calls into the library. */
+enum {
+    LAPL_PARENT_FLAGS = 0xffff
+};
+
 struct lapl {
     size_t max_links;        /* soft and user-defined ones that one path may follow */
     int collective_metadata; /* 0 or 1 */

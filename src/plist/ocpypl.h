@@ -17,6 +17,9 @@ struct ocpypl {
     } merge_callback;
 };
 
+int merge_paths_prepend(struct merge_path **paths, const char *path);
+void merge_paths_release(struct merge_path **paths);
+
 struct fmpl {
     bool is_local;
 };

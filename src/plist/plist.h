@@ -37,13 +37,18 @@ enum plist_kind {
     PLIST_NKINDS
 };
 
+struct user_properties {
+    struct user_property *items;
+    size_t count, capacity;
+};
+
 struct plist {
     uint32_t lineage; /* a bit for each of the library's classes that the list belongs to */
     bool is_complete; /* its class's create or copy callbacks have all run */
     hid_t id;
     struct plist_class *class;
     uint64_t removed; /* a bit for each of the library's properties that H5Premove has hidden */
-    VECTOR(struct user_property) user_properties;
+    struct user_properties user_properties;
     max_align_t settings[];
 };
 
@@ -97,6 +102,14 @@ hid_t plist_copy(hid_t id, enum id_holder holder);
  *     return plist_from_settings(PLIST_DATASET_CREATE, &dcpl, ID_APPLICATION);
  */
 hid_t plist_from_settings(enum plist_kind kind, const void *settings, enum id_holder holder);
+
+/* Releases the library's reference to a list, if it is still open, and stores H5P_DEFAULT. */
+void plist_drop(hid_t *id);
+/* AUTO_PLIST hid_t id = plist_copy(original, ID_LIBRARY); drops it at scope exit. */
+#define AUTO_PLIST __attribute__((cleanup(plist_drop)))
+
+/* As H5Pequal. IDs that are no lists, such as H5P_DEFAULT, equal only each other. */
+bool plist_ids_equal(hid_t a, hid_t b);
 
 /* For keeping settings without an ID. After a failed copy there is nothing to release. */
 int plist_settings_copy(enum plist_kind kind, const void *settings, void *out);

@@ -15,6 +15,10 @@ struct fill {
     void *value;
 };
 
+/* Replaces the value by a deep copy of one of that type, or with NULL makes it undefined. */
+int fill_set_value(struct fill *fill, const struct type *type, const void *value);
+/* Converts a value that the user defined, which is in the memory form. */
+int fill_convert(const struct fill *fill, const struct type *type, void *out);
 int fill_copy(const struct fill *fill, struct fill *out);
 void fill_release(struct fill *fill);
 
@@ -27,6 +31,7 @@ struct external_files {
     } * files;
 };
 
+int external_files_append(struct external_files *files, const char *name, int64_t offset, hsize_t nbytes);
 int external_files_copy(const struct external_files *files, struct external_files *out);
 void external_files_release(struct external_files *files);
 

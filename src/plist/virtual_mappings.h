@@ -24,6 +24,7 @@ struct virtual_mappings {
 /* Copies the names and takes the two spaces over, on failure too. Checks only the names' syntax. */
 int virtual_mappings_append(struct virtual_mappings *mappings, const char *file_name, const char *dataset_name,
                             struct space *virtual_space, struct space *source_space, bool source_extent_is_known);
+void virtual_mappings_drop_last(struct virtual_mappings *mappings);
 /* Whether the two selections and the names go together, as H5Pset_virtual demands. */
 int virtual_mapping_check(const struct virtual_mapping *mapping);
 
