@@ -1,0 +1,8 @@
+# h5loom has the interface of HDF5 1.14.6, which serves programs that ask for any earlier 1.x.
+set(PACKAGE_VERSION 1.14.6)
+if(PACKAGE_FIND_VERSION VERSION_LESS_EQUAL PACKAGE_VERSION)
+    set(PACKAGE_VERSION_COMPATIBLE TRUE)
+endif()
+if(PACKAGE_FIND_VERSION VERSION_EQUAL PACKAGE_VERSION)
+    set(PACKAGE_VERSION_EXACT TRUE)
+endif()
