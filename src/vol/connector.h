@@ -15,11 +15,15 @@ struct connector *connector_find(struct connector_key key);
 
 /* Each returns the connector's ID with a new reference, whether or not it was registered before. */
 hid_t connector_register(const H5VL_class_t *cls, hid_t vipl_id, enum id_holder holder);
-/* Looks among the built-in connectors, then among the plugins. */
+/* Looks among the plugins, then among the built-in connectors. */
 hid_t connector_load(struct connector_key key, hid_t vipl_id, enum id_holder holder);
 
-/* The ID of a built-in connector, which the library holds until it closes. */
+/* The ID of a built-in connector, which is registered if it is not yet. The caller gets no reference. */
 hid_t connector_built_in(const H5VL_class_t *cls);
+
+/* Registers the native connector, and makes the default what HDF5_VOL_CONNECTOR names. */
+int connectors_init(void);
+void connectors_shutdown(void);
 
 int connector_compare(const H5VL_class_t *a, const H5VL_class_t *b);
 
@@ -31,6 +35,12 @@ int connector_info_parse(const struct connector *connector, const char *text, vo
 
 /* Pushes the error for a method that the connector lacks. */
 int connector_lacks(const struct connector *connector, const char *method) __attribute__((cold));
+
+/* Calls a method that needs no wrap context, or fails for the lack of it. */
+#define CONNECTOR_CALL(connector, method, ...)  \
+    ((connector)->cls.method                    \
+         ? (connector)->cls.method(__VA_ARGS__) \
+         : (connector_lacks(connector, #method), VOL_FAILURE((connector)->cls.method(__VA_ARGS__))))
 
 /* Optional operations that connectors name at run time. */
 int operation_register(H5VL_subclass_t subclass, const char *name, int *value);

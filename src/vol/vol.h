@@ -26,6 +26,8 @@ struct vol_object {
 extern struct connector *native_connector;
 
 int vol_module_init(void);
+/* Closes every object and file that has an ID, the files in an order on which all ranks agree. */
+int vol_close_all(void);
 void vol_module_shutdown(void);
 
 /* These push an error and return NULL if the ID is something else. */
@@ -56,6 +58,8 @@ struct vol_object *vol_object_create(struct connector *connector, void *data);
 void vol_object_destroy(struct vol_object *object);
 /* Closes the data through its connector and, if that works, destroys the object. */
 int vol_object_close(struct vol_object *object, H5I_type_t type, void **request);
+/* The same for data that has no object yet. */
+int vol_close_data(struct connector *connector, void *data, H5I_type_t type, void **request);
 
 /* An ID for what a connector has just opened, a committed datatype too. On failure the data is closed. */
 hid_t vol_register(H5I_type_t type, struct connector *connector, void *data, enum id_holder holder);
@@ -72,6 +76,17 @@ void *vol_unwrap_remove(hid_t id);
 
 /* The ID of the file that holds the object, with a new reference. */
 hid_t vol_file_id(struct vol_object *object, H5I_type_t type, enum id_holder holder);
+
+/* What the connectors of a stack need to wrap an object that the bottom one opens. Shared, and counted. */
+struct wrap_context {
+    size_t references;
+    struct connector *connector;
+    void *data;
+};
+
+/* Both accept NULL, which is the native connector's context. */
+struct wrap_context *wrap_context_retain(struct wrap_context *context);
+void wrap_context_drop(struct wrap_context *context);
 
 /* While a scope is open, the current call has the wrap context of the scope's object. */
 struct vol_scope {
