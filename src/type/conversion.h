@@ -37,6 +37,8 @@ struct conversion {
     size_t source_nbytes, target_nbytes;
     bool is_identity;      /* copying the bytes is all there is to do */
     bool needs_background; /* the target's old elements matter: members that are kept, blobs that are discarded */
+    /* Only the gaps between members need the background, so in a file zeros will do for it. */
+    bool background_is_padding;
     /* Without an exception callback it runs no foreign code and touches no file, so a worker may run it. */
     bool is_pure;
 };
@@ -52,5 +54,9 @@ void conversion_drop(struct conversion *conversion);
  */
 int conversion_run(const struct conversion *conversion, const struct conversion_context *context, const void *source,
                    void *target, size_t count);
+
+/* As H5Tconvert: the elements start, and end, packed at the start of one buffer. background may be NULL for zeros. */
+int conversion_run_in_place(const struct conversion *conversion, const struct conversion_context *context,
+                            void *elements, void *background, size_t count);
 
 #endif

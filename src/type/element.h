@@ -17,4 +17,34 @@ int type_reclaim(const struct type *type, const struct conversion_context *conte
 /* Discards the blobs, nested ones too, that elements in the file form point to. */
 int type_discard_blobs(const struct type *type, const struct type_file *file, void *elements, size_t count);
 
+/* One variable-length element in the file form: a count of four bytes and a blob ID. */
+static inline bool
+sequence_is_null(const struct type *type, const uint8_t *element)
+{
+    return load_uint(element + 4, type->address_nbytes) == 0;
+}
+
+static inline size_t
+sequence_item_nbytes(const struct type *type)
+{
+    return type->is_string ? 1 : type->base->nbytes;
+}
+
+/* Reads such an element's items, if it has any, and checks that the blob holds as many as it claims. */
+int sequence_read(const struct type *type, const struct type_file *file, const uint8_t *element, struct buffer *items,
+                  size_t *count);
+void sequence_free(const struct conversion_context *context, void *memory);
+
+/* A new reference in the file form: kind and flags, then either the rest of it or a length and a blob ID. */
+enum {
+    REFERENCE_HEADER_NBYTES = 2,
+    REFERENCE_BLOB_ID_OFFSET = 6
+};
+
+static inline bool
+reference_has_blob(const uint8_t *element)
+{
+    return element[0] && (element[0] != H5R_OBJECT2 || element[1]);
+}
+
 #endif

@@ -93,6 +93,17 @@ type_drop_indirect(struct type **type)
 
 /* Members may stand in any order. The two forms of a type are not equal. */
 bool type_equal(const struct type *a, const struct type *b);
+/* As H5Tequal, to which the character set and padding of a variable-length string do not matter. */
+bool type_equivalent(const struct type *a, const struct type *b);
+
+uint64_t type_compute_hash(const struct type *type);
+
+/* The same for equivalent types. */
+static inline uint64_t
+type_hash(const struct type *type)
+{
+    return LIKELY(type->hash) ? type->hash : type_compute_hash(type);
+}
 
 /* Whether the type, or one inside it, has that class. A variable-length string counts as H5T_VLEN. */
 bool type_contains(const struct type *type, H5T_class_t class);

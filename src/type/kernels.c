@@ -1,0 +1,117 @@
+#include "type/kernels.h"
+
+#include <math.h>
+
+/* Each rule sets result from value. S and T are the two C types, and the limits are those of S and T. */
+#define RULE_WHOLE_WHOLE(S, s_low, s_high, T, t_low, t_high)                        \
+    S low = (intmax_t)(s_low) < (intmax_t)(t_low) ? (S)(t_low) : (S)(s_low);        \
+    S high = (uintmax_t)(s_high) > (uintmax_t)(t_high) ? (S)(t_high) : (S)(s_high); \
+    value = value < low ? low : value;                                              \
+    T result = (T)(value > high ? high : value)
+
+/* The highest integer may round up as a float, and is then just out of range; either way it bounds the casts. */
+#define RULE_REAL_WHOLE(S, s_low, s_high, T, t_low, t_high)                                                       \
+    T not_a_number =                                                                                              \
+        is_hard && (sizeof(T) == 8 || (sizeof(T) == 4 && (t_low))) ? (T)((uint64_t)1 << (8 * sizeof(T) - 1)) : 0; \
+    S low = (S)(t_low), high = (S)(t_high);                                                                       \
+    T result = (T)((value > low) & (value < high) ? value : 0);                                                   \
+    result = value >= high ? (T)(t_high) : result;                                                                \
+    result = value <= low ? (T)(t_low) : result;                                                                  \
+    result = isnan((float)0 + value) ? not_a_number : result
+
+#define RULE_REAL_REAL(S, s_low, s_high, T, t_low, t_high) \
+    T result = (T)value;                                   \
+    if ((long double)(s_high) > (long double)(t_high)) {   \
+        result = value > (t_high) ? (T)INFINITY : result;  \
+        result = value < (t_low) ? (T)-INFINITY : result;  \
+    }
+
+#define RULE_WHOLE_REAL RULE_REAL_REAL
+
+#define KERNEL(t_name, T, t_kind, t_low, t_high, s_name, S, s_kind, s_low, s_high, set)                       \
+    FOR_##set static void set##_##s_name##_##t_name(const uint8_t *restrict source, uint8_t *restrict target, \
+                                                    size_t count, bool is_hard UNUSED)                        \
+    {                                                                                                         \
+        for (size_t i = 0; i < count; i++) {                                                                  \
+            S value;                                                                                          \
+            memcpy(&value, source + i * sizeof value, sizeof value);                                          \
+            RULE_##s_kind##_##t_kind(S, s_low, s_high, T, t_low, t_high);                                     \
+            memcpy(target + i * sizeof result, &result, sizeof result);                                       \
+            if (NUMBER_VALUE_NBYTES(T) < sizeof(T))                                                           \
+                memset(target + i * sizeof result + 10, 0, sizeof(T) - NUMBER_VALUE_NBYTES(T));               \
+        }                                                                                                     \
+    }
+
+/* A list cannot be expanded inside itself, so the inner one is held back until a second scan. */
+#define NOTHING()
+#define NUMBERS_LATER() NUMBERS
+#define SCAN_AGAIN(...) __VA_ARGS__
+
+#define KERNEL_ROW(...)                                      NUMBERS_LATER NOTHING()()(KERNEL, __VA_ARGS__)
+#define TABLE_ENTRY(t_name, T, kind, low, high, s_name, set) set##_##s_name##_##t_name,
+#define TABLE_ROW(s_name, S, kind, low, high, set)           {NUMBERS_LATER NOTHING()()(TABLE_ENTRY, s_name, set)},
+
+/*
+ * Between the two common floats the bitwise conversion differs from a cast: ties round away from zero, rounding never
+ * overflows, and a NaN keeps only its sign.
+ */
+#define BITWISE_KERNELS(set)                                                                                         \
+    FOR_##set static void set##_narrow(const uint8_t *restrict source, uint8_t *restrict target, size_t count,       \
+                                       bool is_hard UNUSED)                                                          \
+    {                                                                                                                \
+        for (size_t i = 0; i < count; i++) {                                                                         \
+            union real64 value;                                                                                      \
+            memcpy(&value, source + 8 * i, 8);                                                                       \
+            double size = fabs(value.real), nudged = (union real64){.bits = (value.bits & INT64_MAX) | 1}.real;      \
+            union real32 result = {.real = (float)(size >= 0x1p128 ? INFINITY : size > FLT_MAX ? FLT_MAX : nudged)}; \
+            result.bits |= isnan(result.real) ? INT32_MAX : 0;                                                       \
+            result.bits |= (uint32_t)(value.bits >> 63 << 31);                                                       \
+            memcpy(target + 4 * i, &result, 4);                                                                      \
+        }                                                                                                            \
+    }                                                                                                                \
+    FOR_##set static void set##_widen(const uint8_t *restrict source, uint8_t *restrict target, size_t count,        \
+                                      bool is_hard UNUSED)                                                           \
+    {                                                                                                                \
+        for (size_t i = 0; i < count; i++) {                                                                         \
+            float value;                                                                                             \
+            memcpy(&value, source + 4 * i, 4);                                                                       \
+            union real64 result = {.real = value};                                                                   \
+            result.bits |= isnan(result.real) ? INT64_MAX : 0;                                                       \
+            memcpy(target + 8 * i, &result, 8);                                                                      \
+        }                                                                                                            \
+    }
+
+union real32 {
+    float real;
+    uint32_t bits;
+};
+
+union real64 {
+    double real;
+    uint64_t bits;
+};
+
+struct kernel_set {
+    number_kernel *casts[NUMBER_COUNT][NUMBER_COUNT], *narrow, *widen;
+};
+
+#define KERNEL_SET(set)                  \
+    SCAN_AGAIN(NUMBERS(KERNEL_ROW, set)) \
+    BITWISE_KERNELS(set)                 \
+    static const struct kernel_set set = {{SCAN_AGAIN(NUMBERS(TABLE_ROW, set))}, set##_narrow, set##_widen}
+
+#define FOR_plain VECTORISED
+#define FOR_wide  VECTORISED_WIDE
+KERNEL_SET(plain);
+KERNEL_SET(wide);
+
+number_kernel *
+kernel_find(enum number source, enum number target, bool is_hard)
+{
+    const struct kernel_set *set = HAS_WIDE_VECTORS() ? &wide : &plain;
+    if (source == NUMBER_NONE || target == NUMBER_NONE || (!is_hard && MAX(source, target) > NUMBER_DOUBLE))
+        return NULL;
+    if (!is_hard && MIN(source, target) >= NUMBER_FLOAT)
+        return source == NUMBER_DOUBLE ? set->narrow : set->widen;
+    return set->casts[source][target];
+}
