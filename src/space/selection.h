@@ -18,6 +18,8 @@ int selection_combine(struct space *space, H5S_seloper_t operation, const struct
 int selection_copy(struct space *space, const struct space *other);
 /* Adds the distance to every selected coordinate; fails if one would leave the range of coordinates. */
 int selection_move(struct space *space, const hssize_t *distance);
+/* NULL stands for zeros. */
+void selection_set_offset(struct space *space, const hssize_t *offset);
 /* Moves the selection by its offset, which becomes zero. */
 int selection_apply_offset(struct space *space);
 
@@ -26,13 +28,18 @@ H5S_sel_type selection_type(const struct space *space);
 bool selection_equal(const struct space *a, const struct space *b);
 /* Whether one is the other moved, with leading dimensions of one element added or removed. */
 bool selection_same_shape(const struct space *a, const struct space *b);
-/* The inclusive bounding box, with the offset. Fails if nothing is selected. An endless axis gives H5S_UNLIMITED. */
+/* The inclusive bounding box; false if nothing is selected. An endless axis gives H5S_UNLIMITED. */
+bool selection_box(const struct space *space, hsize_t *low, hsize_t *high);
+/* The same with the offset. Fails if nothing is selected or a coordinate falls below zero. */
 int selection_bounds(const struct space *space, hsize_t *low, hsize_t *high);
 /* Whether any selected element lies in the inclusive box. */
 bool selection_meets_block(const struct space *space, const hsize_t *low, const hsize_t *high);
 
 /* Whether the selection, moved by its offset, is finite and lies inside an extent of the same rank. */
 bool selection_fits(const struct space *space, const hsize_t *dims);
+
+/* The coordinates of the element at a position below nselected. */
+void selection_coordinates(const struct space *space, hsize_t position, hsize_t *out);
 
 /* Selected elements, in row-major numbering of the extent: count runs of length elements, step apart. */
 struct selection_run {

@@ -45,7 +45,7 @@ struct space {
     H5S_class_t class;
     unsigned rank;
     enum selection_kind kind;
-    bool has_offset;   /* offset[] is added to every selected coordinate */
+    bool has_offset;   /* offset[] is added to every selected coordinate; never with SELECTION_ALL */
     bool is_unlimited; /* the selection is regular and endless; nselected is then H5S_UNLIMITED */
     hsize_t nelements; /* of the extent */
     hsize_t nselected;
@@ -55,6 +55,7 @@ struct space {
     size_t points_before, points_after; /* room around the points */
     struct deferred *deferred;          /* set operations not yet carried out */
     uint32_t merged_axes;               /* with given_strides, how the program spelled a regular hyperslab */
+    bool was_offset;                    /* offset[] is not all zeros */
     /* Public again. */
     hsize_t dims[H5S_MAX_RANK];
     struct axis axes[H5S_MAX_RANK]; /* SELECTION_REGULAR */
@@ -88,7 +89,7 @@ void space_destroy(struct space *space);
 
 /* Changes the current dimensions and keeps rank, maxima and selection. The caller checks the maxima. */
 int space_resize(struct space *space, const hsize_t *dims);
-/* Gives the space the other's extent. A selection of the same rank is kept. */
+/* Gives the space the other's extent. Points and hyperslabs of another rank give way to selecting everything. */
 void space_set_extent(struct space *space, const struct space *other);
 bool extent_equal(const struct space *a, const struct space *b);
 /* Whether some maximum exceeds its dimension. */
@@ -96,6 +97,8 @@ bool extent_can_grow(const struct space *space);
 
 /* NULL, with an error pushed, unless the ID is a dataspace. Always use this, never id_object: it settles the space. */
 struct space *space_from_id(hid_t id);
+/* For calls that neither look at the selection nor copy it, or that go on to selection_add_hyperslab. */
+struct space *space_from_id_unsettled(hid_t id);
 /* Takes the space over, on failure too. Accepts NULL, and fails. */
 hid_t space_register(struct space *space, enum id_holder holder);
 

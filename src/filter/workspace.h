@@ -1,0 +1,21 @@
+/* What each thread keeps from one chunk to the next, since making it anew costs more than filtering a small chunk. */
+#ifndef FILTER_WORKSPACE_H
+#define FILTER_WORKSPACE_H
+
+#include "base/base.h"
+
+struct workspace {
+    struct buffer scratch[2];
+    /* Of deflate.c. */
+    void *compressor, *decompressor;
+    unsigned level;
+};
+
+/* The calling thread's, which is freed when the thread ends. */
+struct workspace *workspace_get(void);
+/* Frees the calling thread's now. */
+void workspace_discard(void);
+
+void deflate_release(struct workspace *workspace);
+
+#endif
