@@ -9,6 +9,13 @@
 extern const H5FD_class_t sec2_class;
 extern const struct driver_extras sec2_extras;
 
+/*
+ * A mark that a process is alive and has the file open, which unlike a lock keeps nobody out. It ends when the file is
+ * closed or the process dies. Both say false for any other driver than sec2, and where the system has no such marks.
+ */
+bool sec2_claim(H5FD_t *file);
+bool sec2_is_unclaimed(H5FD_t *file);
+
 /* Every call retries when it is interrupted or cut short, and its errors carry the name and errno. */
 struct posix_file {
     int descriptor;

@@ -78,10 +78,13 @@ haddr_t store_end(const struct store *store);
 bool store_is_fresh(const struct store *store, haddr_t addr, hsize_t nbytes);
 
 /*
- * For a SWMR reader, and for refreshing: drops every unchanged block and all cached bytes, so that what follows is read
- * from the file again. No block pointer survives it.
+ * For a reader: drops every block and all cached bytes, so that what follows is read from the file again, and follows
+ * the file's growth. It does nothing to a writer. No block pointer survives it.
  */
 int store_refresh(struct store *store);
+
+/* Advances whenever a block is dropped or its bytes move. Until then block pointers survive settling and commits. */
+uint64_t store_generation(const struct store *store);
 
 /* Wraps a change to a structure: if it failed after modifying anything since the mark, the store is poisoned. */
 uint64_t store_mark(const struct store *store);

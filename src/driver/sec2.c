@@ -1,0 +1,416 @@
+#include "driver/sec2.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+#include "plist/fapl.h"
+
+enum {
+    MAX_REQUEST_NBYTES = 1 << 30,
+    MAX_PIECES = 1024
+};
+
+struct locking
+locking_from_list(hid_t fapl_id)
+{
+    const char *setting = getenv("HDF5_USE_FILE_LOCKING");
+    if (setting && (!strcmp(setting, "FALSE") || !strcmp(setting, "0")))
+        return (struct locking){false, false};
+    if (setting && (!strcmp(setting, "TRUE") || !strcmp(setting, "1")))
+        return (struct locking){true, false};
+    const struct fapl *fapl = fapl_from_id(fapl_id);
+    if (!fapl || (setting && !strcmp(setting, "BEST_EFFORT")))
+        return (struct locking){true, true};
+    return (struct locking){fapl->use_locks, fapl->ignore_disabled_locks};
+}
+
+int
+posix_open(struct posix_file *file, const char *name, unsigned flags, int extra_flags, hid_t fapl_id)
+{
+    if (!name || !*name)
+        return FAIL(ARGS, BADVALUE, "invalid file name");
+    int how = extra_flags | O_CLOEXEC | (flags & ACCESS_WRITE ? O_RDWR : O_RDONLY) |
+              (flags & ACCESS_TRUNCATE ? O_TRUNC : 0) | (flags & ACCESS_CREATE ? O_CREAT : 0) |
+              (flags & ACCESS_EXCLUSIVE ? O_EXCL : 0);
+    AUTO_FREE char *copy = string_duplicate(name);
+    TRY_POINTER(copy);
+    int descriptor = (int)TEMP_FAILURE_RETRY(open(name, how, 0666));
+    struct stat status;
+    if (descriptor < 0 || fstat(descriptor, &status) < 0 || (S_ISDIR(status.st_mode) && (errno = EISDIR))) {
+        int number = errno;
+        if (descriptor >= 0)
+            close(descriptor);
+        return FAIL_ERRNO(FILE, CANTOPENFILE, number, "unable to open file: name = '%s'", name);
+    }
+    *file = (struct posix_file){descriptor,
+                                TAKE(copy),
+                                status.st_dev,
+                                status.st_ino,
+                                (haddr_t)status.st_size,
+                                locking_from_list(fapl_id).ignores_disabled};
+    return 0;
+}
+
+int
+posix_close(struct posix_file *file)
+{
+    AUTO_FREE char *name = TAKE(file->name);
+    if (close(file->descriptor) < 0 && errno != EINTR)
+        return FAIL_ERRNO(IO, CLOSEERROR, errno, "unable to close file: name = '%s'", name);
+    return 0;
+}
+
+int
+posix_compare(const struct posix_file *a, const struct posix_file *b)
+{
+    return a->device != b->device ? COMPARE(a->device, b->device) : COMPARE(a->inode, b->inode);
+}
+
+static int
+check_range(const struct posix_file *file, haddr_t addr, size_t nbytes)
+{
+    if (addr > DRIVER_MAX_ADDRESS || nbytes > DRIVER_MAX_ADDRESS - addr)
+        return FAIL(ARGS, OVERFLOW, "addr overflow: name = '%s', addr = %" PRIuHADDR, file->name, addr);
+    return 0;
+}
+
+/* Drops the bytes that are done from the front of the pieces. */
+static void
+pieces_advance(struct iovec **pieces, int *count, size_t nbytes)
+{
+    for (; *count && nbytes >= (*pieces)->iov_len; ++*pieces, --*count)
+        nbytes -= (*pieces)->iov_len;
+    if (*count) {
+        (*pieces)->iov_base = (uint8_t *)(*pieces)->iov_base + nbytes;
+        (*pieces)->iov_len -= nbytes;
+    }
+}
+
+static int
+read_pieces(const struct posix_file *file, haddr_t addr, struct iovec *pieces, int count)
+{
+    pieces_advance(&pieces, &count, 0);
+    while (count) {
+        ssize_t done = TEMP_FAILURE_RETRY(count == 1 ? pread(file->descriptor, pieces->iov_base,
+                                                             MIN(pieces->iov_len, MAX_REQUEST_NBYTES), (off_t)addr)
+                                                     : preadv(file->descriptor, pieces, count, (off_t)addr));
+        if (done < 0)
+            return FAIL_ERRNO(IO, READERROR, errno, "file read failed: name = '%s', offset = %" PRIuHADDR, file->name,
+                              addr);
+        pieces_advance(&pieces, &count, (size_t)done);
+        addr += (haddr_t)done;
+        if (!done)
+            break;
+    }
+    for (int i = 0; i < count; i++)
+        memset(pieces[i].iov_base, 0, pieces[i].iov_len);
+    return 0;
+}
+
+static int
+write_pieces(struct posix_file *file, haddr_t addr, struct iovec *pieces, int count)
+{
+    pieces_advance(&pieces, &count, 0);
+    while (count) {
+        ssize_t done = TEMP_FAILURE_RETRY(count == 1 ? pwrite(file->descriptor, pieces->iov_base,
+                                                              MIN(pieces->iov_len, MAX_REQUEST_NBYTES), (off_t)addr)
+                                                     : pwritev(file->descriptor, pieces, count, (off_t)addr));
+        if (done <= 0)
+            return FAIL_ERRNO(IO, WRITEERROR, done ? errno : EIO,
+                              "file write failed: name = '%s', offset = %" PRIuHADDR, file->name, addr);
+        pieces_advance(&pieces, &count, (size_t)done);
+        addr += (haddr_t)done;
+        file->eof = MAX(file->eof, addr);
+    }
+    return 0;
+}
+
+int
+posix_read(const struct posix_file *file, haddr_t addr, size_t nbytes, void *out)
+{
+    TRY(check_range(file, addr, nbytes));
+    return read_pieces(file, addr, &(struct iovec){out, nbytes}, 1);
+}
+
+int
+posix_write(struct posix_file *file, haddr_t addr, size_t nbytes, const void *bytes)
+{
+    TRY(check_range(file, addr, nbytes));
+    return write_pieces(file, addr, &(struct iovec){(void *)bytes, nbytes}, 1);
+}
+
+int
+posix_set_size(struct posix_file *file, haddr_t size)
+{
+    if (size != file->eof && TEMP_FAILURE_RETRY(ftruncate(file->descriptor, (off_t)size)) < 0)
+        return FAIL_ERRNO(IO, SEEKERROR, errno, "unable to set the file's size: name = '%s'", file->name);
+    file->eof = size;
+    return 0;
+}
+
+static bool
+lock_succeeds(const struct posix_file *file, int operation)
+{
+    return TEMP_FAILURE_RETRY(flock(file->descriptor, operation)) == 0 ||
+           (file->ignores_disabled_locks && (errno == ENOSYS || errno == EOPNOTSUPP));
+}
+
+int
+posix_lock(struct posix_file *file, bool exclusive)
+{
+    if (!lock_succeeds(file, (exclusive ? LOCK_EX : LOCK_SH) | LOCK_NB))
+        return FAIL_ERRNO(VFL, CANTLOCKFILE, errno, "unable to lock file");
+    return 0;
+}
+
+int
+posix_unlock(struct posix_file *file)
+{
+    return lock_succeeds(file, LOCK_UN) ? 0 : FAIL_ERRNO(VFL, CANTUNLOCKFILE, errno, "unable to unlock file");
+}
+
+herr_t
+posix_delete(const char *name, hid_t fapl_id UNUSED)
+{
+    return unlink(name) < 0 ? FAIL_ERRNO(VFL, CANTDELETEFILE, errno, "unable to delete file: name = '%s'", name) : 0;
+}
+
+struct sec2 {
+    H5FD_t public;
+    struct posix_file posix;
+    haddr_t eoa;
+    bool has_unsynced_name;
+};
+
+static struct posix_file *
+posix_of(const H5FD_t *file)
+{
+    return &((struct sec2 *)file)->posix;
+}
+
+static H5FD_t *
+sec2_open(const char *name, unsigned flags, hid_t fapl_id, haddr_t max_address)
+{
+    if (max_address == 0 || max_address > DRIVER_MAX_ADDRESS)
+        return FAIL_NULL(ARGS, BADRANGE, "bogus maxaddr");
+    AUTO_FREE struct sec2 *file = memory_zeroed(1, sizeof *file);
+    if (!file || posix_open(&file->posix, name, flags, 0, fapl_id) < 0)
+        return NULL;
+    file->has_unsynced_name = flags & ACCESS_CREATE;
+    return &TAKE(file)->public;
+}
+
+static herr_t
+sec2_close(H5FD_t *file)
+{
+    int status = posix_close(posix_of(file));
+    free(file);
+    return status;
+}
+
+static int
+sec2_compare(const H5FD_t *a, const H5FD_t *b)
+{
+    return posix_compare(posix_of(a), posix_of(b));
+}
+
+static herr_t
+sec2_query(const H5FD_t *file UNUSED, unsigned long *features)
+{
+    if (features)
+        *features = H5FD_FEAT_AGGREGATE_METADATA | H5FD_FEAT_ACCUMULATE_METADATA | H5FD_FEAT_DATA_SIEVE |
+                    H5FD_FEAT_AGGREGATE_SMALLDATA | H5FD_FEAT_POSIX_COMPAT_HANDLE | H5FD_FEAT_SUPPORTS_SWMR_IO |
+                    H5FD_FEAT_DEFAULT_VFD_COMPATIBLE;
+    return 0;
+}
+
+static haddr_t
+sec2_get_eoa(const H5FD_t *file, H5FD_mem_t type UNUSED)
+{
+    return ((const struct sec2 *)file)->eoa;
+}
+
+static herr_t
+sec2_set_eoa(H5FD_t *file, H5FD_mem_t type UNUSED, haddr_t addr)
+{
+    ((struct sec2 *)file)->eoa = addr;
+    return 0;
+}
+
+static haddr_t
+sec2_get_eof(const H5FD_t *file, H5FD_mem_t type UNUSED)
+{
+    return posix_of(file)->eof;
+}
+
+static herr_t
+sec2_get_handle(H5FD_t *file, hid_t fapl_id UNUSED, void **out)
+{
+    *out = &posix_of(file)->descriptor;
+    return 0;
+}
+
+static herr_t
+sec2_read(H5FD_t *file, H5FD_mem_t type UNUSED, hid_t dxpl_id UNUSED, haddr_t addr, size_t nbytes, void *out)
+{
+    return posix_read(posix_of(file), addr, nbytes, out);
+}
+
+static herr_t
+sec2_write(H5FD_t *file, H5FD_mem_t type UNUSED, hid_t dxpl_id UNUSED, haddr_t addr, size_t nbytes, const void *bytes)
+{
+    return posix_write(posix_of(file), addr, nbytes, bytes);
+}
+
+static int
+sec2_set_size(H5FD_t *file, haddr_t size)
+{
+    return posix_set_size(posix_of(file), size);
+}
+
+static herr_t
+sec2_truncate(H5FD_t *file, hid_t dxpl_id UNUSED, hbool_t closing UNUSED)
+{
+    return sec2_set_size(file, sec2_get_eoa(file, H5FD_MEM_DEFAULT));
+}
+
+static herr_t
+sec2_lock(H5FD_t *file, hbool_t exclusive)
+{
+    return posix_lock(posix_of(file), exclusive);
+}
+
+static herr_t
+sec2_unlock(H5FD_t *file)
+{
+    return posix_unlock(posix_of(file));
+}
+
+const H5FD_class_t sec2_class = {
+    .version = H5FD_CLASS_VERSION,
+    .value = H5_VFD_SEC2,
+    .name = "sec2",
+    .maxaddr = DRIVER_MAX_ADDRESS,
+    .fc_degree = H5F_CLOSE_WEAK,
+    .open = sec2_open,
+    .close = sec2_close,
+    .cmp = sec2_compare,
+    .query = sec2_query,
+    .get_eoa = sec2_get_eoa,
+    .set_eoa = sec2_set_eoa,
+    .get_eof = sec2_get_eof,
+    .get_handle = sec2_get_handle,
+    .read = sec2_read,
+    .write = sec2_write,
+    .truncate = sec2_truncate,
+    .lock = sec2_lock,
+    .unlock = sec2_unlock,
+    .del = posix_delete,
+    .fl_map = H5FD_FLMAP_DICHOTOMY,
+};
+
+/* Takes the first extents, as long as they follow one another in the file, and returns how many. */
+static int
+pieces_from(const struct extent *extents, size_t count, struct iovec pieces[MAX_PIECES])
+{
+    int taken = 0;
+    for (haddr_t next = extents->addr; (size_t)taken < MIN(count, MAX_PIECES) && extents[taken].addr == next; taken++) {
+        pieces[taken] = (struct iovec){extents[taken].memory, extents[taken].nbytes};
+        next += extents[taken].nbytes;
+    }
+    return taken;
+}
+
+static int
+sec2_read_extents(H5FD_t *file, haddr_t base, const struct extent *extents, size_t count, bool collective UNUSED)
+{
+    struct iovec pieces[MAX_PIECES];
+    for (size_t i = 0; i < count;) {
+        int taken = pieces_from(extents + i, count - i, pieces);
+        TRY(read_pieces(posix_of(file), base + extents[i].addr, pieces, taken));
+        i += (size_t)taken;
+    }
+    return 0;
+}
+
+static int
+sec2_write_extents(H5FD_t *file, haddr_t base, const struct extent *extents, size_t count, bool collective UNUSED)
+{
+    struct iovec pieces[MAX_PIECES];
+    for (size_t i = 0; i < count;) {
+        int taken = pieces_from(extents + i, count - i, pieces);
+        TRY(write_pieces(posix_of(file), base + extents[i].addr, pieces, taken));
+        i += (size_t)taken;
+    }
+    return 0;
+}
+
+static int
+sec2_get_size(H5FD_t *file, haddr_t *out)
+{
+    struct posix_file *posix = posix_of(file);
+    struct stat status;
+    if (fstat(posix->descriptor, &status) < 0)
+        return FAIL_ERRNO(FILE, BADFILE, errno, "unable to get the file's size: name = '%s'", posix->name);
+    *out = posix->eof = (haddr_t)status.st_size;
+    return 0;
+}
+
+/* Not every file system can sync a directory, and those that cannot have no need to. */
+static void
+sync_directory_of(const char *name)
+{
+    AUTO_FREE char *copy = strdup(name);
+    int descriptor = copy ? open(dirname(copy), O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
+    if (descriptor >= 0) {
+        fsync(descriptor);
+        close(descriptor);
+    }
+}
+
+static int
+sec2_sync(H5FD_t *public)
+{
+    struct sec2 *file = (struct sec2 *)public;
+    if (TEMP_FAILURE_RETRY(fdatasync(file->posix.descriptor)) < 0)
+        return FAIL_ERRNO(IO, WRITEERROR, errno, "file sync failed: name = '%s'", file->posix.name);
+    if (file->has_unsynced_name)
+        sync_directory_of(file->posix.name);
+    file->has_unsynced_name = false;
+    return 0;
+}
+
+const struct driver_extras sec2_extras = {
+    .read = sec2_read_extents,
+    .write = sec2_write_extents,
+    .get_size = sec2_get_size,
+    .set_size = sec2_set_size,
+    .sync = sec2_sync,
+};
+
+/* A claim is a read lock on a byte that no file has, of the kind that belongs to the open file and ignores flock. */
+static bool
+claim_request(H5FD_t *file, int command, struct flock *lock)
+{
+    lock->l_start = (off_t)DRIVER_MAX_ADDRESS - 1;
+    lock->l_len = 1;
+    return driver_extras(file) == &sec2_extras && fcntl(posix_of(file)->descriptor, command, lock) == 0;
+}
+
+bool
+sec2_claim(H5FD_t *file)
+{
+    return claim_request(file, F_OFD_SETLK, &(struct flock){.l_type = F_RDLCK});
+}
+
+bool
+sec2_is_unclaimed(H5FD_t *file)
+{
+    struct flock lock = {.l_type = F_WRLCK};
+    return claim_request(file, F_OFD_GETLK, &lock) && lock.l_type == F_UNLCK;
+}

@@ -1,0 +1,449 @@
+/*
+ * The block cache. Clean blocks are evicted in the order of loading, with a second chance for those in use. Dirty
+ * blocks stay until a commit. A dropped block's memory lasts until the store settles, so that a damaged file whose
+ * structures share a block cannot make its users touch freed memory.
+ */
+#include <time.h>
+
+#include "base/checksum.h"
+#include "base/encoder.h"
+#include "store/state.h"
+
+/* Twice the largest block is allowed on top of each, or a large heap would be read or written for every change. */
+enum {
+    MAX_CLEAN_NBYTES = 16 << 20,
+    MAX_DIRTY_NBYTES = 16 << 20,
+    BLOCK_OVERHEAD_NBYTES = 128,
+    CHECKSUM_NBYTES = 4
+};
+
+static struct cached_block *
+cached_of(struct block *block)
+{
+    return (struct cached_block *)block;
+}
+
+static void
+list_append(struct block_list *list, struct cached_block *cached)
+{
+    cached->previous = list->last;
+    cached->next = NULL;
+    *(list->last ? &list->last->next : &list->first) = cached;
+    list->last = cached;
+    list->count++;
+    list->nbytes += cached->block.nbytes;
+    list->largest_nbytes = MAX(list->largest_nbytes, cached->block.nbytes);
+}
+
+static void
+list_remove(struct block_list *list, struct cached_block *cached)
+{
+    *(cached->previous ? &cached->previous->next : &list->first) = cached->next;
+    *(cached->next ? &cached->next->previous : &list->last) = cached->previous;
+    list->count--;
+    list->nbytes -= cached->block.nbytes;
+}
+
+static bool
+list_exceeds(const struct block_list *list, size_t limit)
+{
+    return list->nbytes + list->count * BLOCK_OVERHEAD_NBYTES > limit + 2 * list->largest_nbytes;
+}
+
+static void
+cached_destroy(struct cached_block *cached)
+{
+    if (cached->block.bytes != cached->room)
+        free(cached->block.bytes);
+    free(cached->committed);
+    free(cached);
+}
+
+static void
+cached_drop(struct block_cache *cache, struct cached_block *cached)
+{
+    list_remove(cached->is_dirty ? &cache->dirty : &cache->clean, cached);
+    map_remove(&cache->index, cached->block.addr);
+    cached->is_dirty = false;
+    cached->is_dropped = true;
+    list_append(&cache->dropped, cached);
+    cache->generation++;
+    if (cached->block.view && cached->block.kind->view_destroy)
+        cached->block.kind->view_destroy(cached->block.view);
+    cached->block.view = NULL;
+}
+
+static void
+destroy_dropped(struct block_cache *cache)
+{
+    for (struct cached_block *cached = cache->dropped.first, *next; cached; cached = next) {
+        next = cached->next;
+        cached_destroy(cached);
+    }
+    cache->dropped = (struct block_list){0};
+}
+
+static struct cached_block *
+cached_create(struct store *store, const struct block_kind *kind, haddr_t addr, size_t nbytes)
+{
+    if (!store_holds(store, kind->memory_type, addr, nbytes) || nbytes > PTRDIFF_MAX / 2)
+        return FAIL_NULL(CACHE, BADRANGE, "the %s at address %" PRIuHADDR " (%zu bytes) lies outside the file",
+                         kind->name, addr, nbytes);
+    struct cached_block *cached = memory_allocate(1, sizeof *cached + nbytes);
+    if (cached)
+        *cached = (struct cached_block){.block = {.addr = addr, .nbytes = nbytes, .bytes = cached->room, .kind = kind}};
+    return cached;
+}
+
+/* Takes the block over, on failure too. */
+static struct block *
+cached_enter(struct block_cache *cache, struct cached_block *cached, int status)
+{
+    if (status < 0 || map_put(&cache->index, cached->block.addr, cached) < 0) {
+        cached_destroy(cached);
+        return NULL;
+    }
+    list_append(cached->is_dirty ? &cache->dirty : &cache->clean, cached);
+    return &cached->block;
+}
+
+static struct block *
+cache_find(struct store *store, haddr_t addr)
+{
+    if (UNLIKELY(store->pages.feed && !store->pages.is_feeding)) {
+        /* If this fails, the other ranks read for themselves. */
+        size_t depth = error_depth();
+        if (pages_catch_up(store) < 0)
+            error_rewind(depth);
+    }
+    struct cached_block *cached = map_get(&store->blocks.index, addr);
+    if (!cached)
+        return NULL;
+    cached->was_used = true;
+    store->statistics.block_hits++;
+    return &cached->block;
+}
+
+struct block *
+store_load(struct store *store, const struct block_kind *kind, haddr_t addr, size_t nbytes)
+{
+    struct block *block = cache_find(store, addr);
+    if (block && (block->kind != kind || block->nbytes != nbytes))
+        return FAIL_NULL(CACHE, BADTYPE,
+                         "address %" PRIuHADDR " is used for both a %s of %zu bytes and a %s of %zu bytes", addr,
+                         block->kind->name, block->nbytes, kind->name, nbytes);
+    if (block)
+        return block;
+    struct cached_block *cached = cached_create(store, kind, addr, nbytes);
+    if (!cached)
+        return NULL;
+    store->statistics.block_misses++;
+    H5FD_mem_t type = kind->memory_type;
+    return cached_enter(&store->blocks, cached, pages_read(store, type, addr, nbytes, cached->room));
+}
+
+struct block *
+store_cached(struct store *store, const struct block_kind *kind, haddr_t addr)
+{
+    struct block *block = cache_find(store, addr);
+    return block && block->kind == kind ? block : NULL;
+}
+
+int
+store_peek(struct store *store, H5FD_mem_t type, haddr_t addr, size_t nbytes, void *out)
+{
+    size_t present = nbytes;
+    if (!store_holds(store, type, addr, nbytes)) {
+        TRY(io_check_range(store, type, addr, 1));
+        present = MIN(nbytes, store_end(store) - addr);
+        memset((uint8_t *)out + present, 0, nbytes - present);
+    }
+    /* Each type may have an end of its own. */
+    haddr_t end = store->space.is_drivers
+                      ? driver_get_eoa(store->file, type == H5FD_MEM_GHEAP ? H5FD_MEM_DRAW : type) - store->base
+                      : 0;
+    if (addr < end && present > end - addr) {
+        present = end - addr;
+        memset((uint8_t *)out + present, 0, nbytes - present);
+    }
+    return pages_read(store, type, addr, present, out);
+}
+
+static bool
+has_right_checksum(const struct block *block, size_t summed_nbytes)
+{
+    return checksum_lookup3(block->bytes, summed_nbytes, 0) == load_uint(block->bytes + summed_nbytes, CHECKSUM_NBYTES);
+}
+
+int
+store_verify(struct store *store, struct block *block, size_t summed_nbytes)
+{
+    if (block->summed_nbytes)
+        return 0;
+    if (summed_nbytes > block->nbytes || block->nbytes - summed_nbytes < CHECKSUM_NBYTES)
+        return FAIL(CACHE, BADVALUE, "the %s at address %" PRIuHADDR " has no room for its checksum", block->kind->name,
+                    block->addr);
+    /* A SWMR reader may have caught the writer halfway. */
+    for (unsigned attempt = 1; !has_right_checksum(block, summed_nbytes); attempt++) {
+        if (attempt >= store->read_attempts)
+            return FAIL(CACHE, READERROR, "incorrect metadata checksum in the %s at address %" PRIuHADDR,
+                        block->kind->name, block->addr);
+        nanosleep(&(struct timespec){.tv_nsec = 1000L << MIN(attempt, 13)}, NULL);
+        TRY(io_read(store, block->kind->memory_type, block->addr, block->nbytes, block->bytes));
+    }
+    block->summed_nbytes = summed_nbytes;
+    return 0;
+}
+
+static bool
+keeps_journal(const struct store *store)
+{
+    return store->extras && store_is_scribe(store);
+}
+
+static int
+read_committed(struct store *store, struct cached_block *cached)
+{
+    const struct block *block = &cached->block;
+    cached->committed_nbytes = block->nbytes;
+    if (!keeps_journal(store))
+        return 0;
+    TRY_POINTER(cached->committed = memory_allocate(block->nbytes, 1));
+    return (store->comm ? io_read : pages_read)(store, block->kind->memory_type, block->addr, block->nbytes,
+                                                cached->committed);
+}
+
+struct block *
+store_place(struct store *store, const struct block_kind *kind, haddr_t addr, size_t nbytes)
+{
+    TRY_OR_NULL(store_check_writable(store));
+    struct cached_block *cached = cached_create(store, kind, addr, nbytes);
+    if (!cached)
+        return NULL;
+    memset(cached->room, 0, nbytes);
+    cached->is_dirty = true;
+    store_forget(store, addr);
+    store->nchanges++;
+    return cached_enter(&store->blocks, cached,
+                        store_is_fresh(store, addr, nbytes) ? 0 : read_committed(store, cached));
+}
+
+struct block *
+store_create(struct store *store, const struct block_kind *kind, size_t nbytes)
+{
+    haddr_t addr;
+    TRY_OR_NULL(store_allocate(store, kind->memory_type, nbytes, &addr));
+    return store_place(store, kind, addr, nbytes);
+}
+
+static int
+check_not_dropped(const struct cached_block *cached)
+{
+    if (cached->is_dropped)
+        return FAIL(CACHE, BADVALUE, "the %s at address %" PRIuHADDR " is used after it was deleted",
+                    cached->block.kind->name, cached->block.addr);
+    return 0;
+}
+
+int
+store_modify(struct store *store, struct block *block)
+{
+    struct cached_block *cached = cached_of(block);
+    TRY(store_check_writable(store));
+    if (!cached->is_dirty) {
+        TRY(check_not_dropped(cached));
+        cached->committed_nbytes = store_is_fresh(store, block->addr, block->nbytes) ? 0 : block->nbytes;
+        if (cached->committed_nbytes && keeps_journal(store))
+            TRY_POINTER(cached->committed = memory_duplicate(block->bytes, block->nbytes));
+        list_remove(&store->blocks.clean, cached);
+        list_append(&store->blocks.dirty, cached);
+        cached->is_dirty = true;
+    }
+    store->nchanges++;
+    return 0;
+}
+
+static int
+cached_reserve(struct cached_block *cached, size_t nbytes)
+{
+    struct block *block = &cached->block;
+    if (nbytes <= block->nbytes)
+        return 0;
+    bool is_inline = block->bytes == cached->room;
+    uint8_t *bytes;
+    TRY_POINTER(bytes = memory_resize(is_inline ? NULL : block->bytes, nbytes, 1));
+    if (is_inline)
+        memcpy(bytes, cached->room, block->nbytes);
+    memset(bytes + block->nbytes, 0, nbytes - block->nbytes);
+    block->bytes = bytes;
+    return 0;
+}
+
+static int
+cached_move(struct store *store, struct cached_block *cached, size_t nbytes)
+{
+    struct block *block = &cached->block;
+    haddr_t old_addr = block->addr, addr;
+    TRY(store_allocate(store, block->kind->memory_type, nbytes, &addr));
+    if (addr == old_addr)
+        return FAIL(CACHE, BADVALUE, "the %s at address %" PRIuHADDR " lies in free space", block->kind->name, addr);
+    store_forget(store, addr);
+    TRY(map_put(&store->blocks.index, addr, cached));
+    map_remove(&store->blocks.index, old_addr);
+    block->addr = addr;
+    cached->committed_nbytes = 0;
+    return allocator_free(store, block->kind->memory_type, old_addr, block->nbytes);
+}
+
+int
+store_resize(struct store *store, struct block *block, size_t nbytes)
+{
+    struct cached_block *cached = cached_of(block);
+    H5FD_mem_t type = block->kind->memory_type;
+    TRY(store_modify(store, block));
+    if (nbytes == block->nbytes)
+        return 0;
+    store->blocks.generation++;
+    TRY(cached_reserve(cached, nbytes));
+    int stays = !store->space.page_nbytes;
+    if (nbytes > block->nbytes)
+        TRY(stays = store_try_extend(store, type, block->addr, block->nbytes, nbytes - block->nbytes));
+    else if (stays)
+        TRY(allocator_free(store, type, block->addr + nbytes, block->nbytes - nbytes));
+    if (!stays)
+        TRY(cached_move(store, cached, nbytes));
+    list_remove(&store->blocks.dirty, cached);
+    block->nbytes = nbytes;
+    cached->committed_nbytes = MIN(cached->committed_nbytes, nbytes);
+    list_append(&store->blocks.dirty, cached);
+    return 0;
+}
+
+int
+store_delete(struct store *store, struct block *block)
+{
+    TRY(check_not_dropped(cached_of(block)));
+    TRY(allocator_free(store, block->kind->memory_type, block->addr, block->nbytes));
+    cached_drop(&store->blocks, cached_of(block));
+    return 0;
+}
+
+void
+store_forget(struct store *store, haddr_t addr)
+{
+    struct cached_block *cached = map_get(&store->blocks.index, addr);
+    if (cached)
+        cached_drop(&store->blocks, cached);
+}
+
+int
+store_free(struct store *store, H5FD_mem_t type, haddr_t addr, hsize_t nbytes)
+{
+    TRY(allocator_free(store, type, addr, nbytes));
+    if (nbytes && type != H5FD_MEM_DRAW)
+        store_forget(store, addr);
+    return 0;
+}
+
+static void
+evict(struct block_cache *cache)
+{
+    for (size_t chances = cache->clean.count; list_exceeds(&cache->clean, MAX_CLEAN_NBYTES - MAX_CLEAN_NBYTES / 8);) {
+        struct cached_block *oldest = cache->clean.first;
+        if (oldest->was_used && chances) {
+            chances--;
+            oldest->was_used = false;
+            list_remove(&cache->clean, oldest);
+            list_append(&cache->clean, oldest);
+        } else {
+            cached_drop(cache, oldest);
+        }
+    }
+}
+
+void
+store_settle(struct store *store)
+{
+    struct block_cache *cache = &store->blocks;
+    if (UNLIKELY(store->is_opening || store->is_committing))
+        return;
+    if (UNLIKELY(list_exceeds(&cache->clean, MAX_CLEAN_NBYTES)))
+        evict(cache);
+    if (cache->dropped.first)
+        destroy_dropped(cache);
+}
+
+uint64_t
+store_generation(const struct store *store)
+{
+    return store->blocks.generation;
+}
+
+int
+store_refresh(struct store *store)
+{
+    if (store->is_writable)
+        return 0;
+    while (store->blocks.clean.first)
+        cached_drop(&store->blocks, store->blocks.clean.first);
+    destroy_dropped(&store->blocks);
+    pages_drop(store);
+    return store_follow_writer(store);
+}
+
+int
+blocks_seal(struct store *store)
+{
+    for (struct cached_block *cached = store->blocks.dirty.first; cached; cached = cached->next) {
+        struct block *block = &cached->block;
+        if (block->kind->seal)
+            TRY(block->kind->seal(block));
+        if (!block->summed_nbytes)
+            continue;
+        if (block->summed_nbytes + CHECKSUM_NBYTES > block->nbytes)
+            return FAIL(CACHE, CANTSERIALIZE, "a %s has no room for its checksum", block->kind->name);
+        store_uint(block->bytes + block->summed_nbytes, CHECKSUM_NBYTES,
+                   checksum_lookup3(block->bytes, block->summed_nbytes, 0));
+    }
+    return 0;
+}
+
+void
+blocks_mark_clean(struct store *store)
+{
+    struct block_cache *cache = &store->blocks;
+    for (struct cached_block *cached = cache->dirty.first, *next; cached; cached = next) {
+        next = cached->next;
+        free(cached->committed);
+        cached->committed = NULL;
+        cached->is_dirty = false;
+        list_append(&cache->clean, cached);
+    }
+    cache->dirty = (struct block_list){0};
+}
+
+bool
+blocks_need_commit(const struct store *store)
+{
+    return list_exceeds(&store->blocks.dirty, MAX_DIRTY_NBYTES);
+}
+
+void
+blocks_release(struct store *store)
+{
+    struct block_cache *cache = &store->blocks;
+    while (cache->clean.first || cache->dirty.first) {
+        cached_drop(cache, cache->clean.first ? cache->clean.first : cache->dirty.first);
+        destroy_dropped(cache);
+    }
+    destroy_dropped(cache);
+    map_release(&cache->index);
+}
+
+struct store_statistics *
+store_statistics(struct store *store)
+{
+    store->statistics.cached_nbytes = store->blocks.clean.nbytes + store->blocks.dirty.nbytes;
+    store->statistics.nblocks = store->blocks.index.count;
+    return &store->statistics;
+}

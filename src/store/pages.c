@@ -1,0 +1,390 @@
+/*
+ * The page cache, which turns many small requests into few: it reads ahead for metadata and, without MPI, holds back
+ * small writes of raw data. A page that was only written to holds just its dirty bytes.
+ *
+ * Under MPI-IO pages are used for committed metadata alone, and are dropped at each commit. While the file is being
+ * opened, rank 0 broadcasts each one. Later, ranks cannot know what the others have cached, so rank 0 puts each page
+ * that it reads into a feed, and a rank that misses a page in a collective call looks there before it reads the file.
+ */
+#include "base/call.h"
+#include "driver/mpio_feed.h"
+#include "store/state.h"
+
+enum {
+    NPAGES = 64,
+    NPAGES_WITH_FEED = 512
+};
+
+struct page {
+    size_t dirty_from, dirty_to;
+    bool is_loaded, was_used;
+    struct page_message {
+        uint64_t number, ncommits;
+        uint8_t bytes[PAGE_NBYTES];
+    } content;
+};
+
+static const uint64_t NO_PAGE = UINT64_MAX;
+
+static struct page_statistics *
+statistics_for(struct store *store, H5FD_mem_t type)
+{
+    return &store->statistics.pages[type == H5FD_MEM_DRAW];
+}
+
+static struct extent
+dirty_part(struct page *page)
+{
+    return (struct extent){page->content.number * PAGE_NBYTES + page->dirty_from, page->dirty_to - page->dirty_from,
+                           page->content.bytes + page->dirty_from};
+}
+
+int
+pages_flush(struct store *store)
+{
+    struct page_cache *cache = &store->pages;
+    if (!cache->ndirty)
+        return 0;
+    struct extent extents[NPAGES];
+    size_t count = 0;
+    VECTOR_EACH (page, &cache->pages)
+        if ((*page)->dirty_to)
+            extents[count++] = dirty_part(*page);
+    qsort(extents, count, sizeof *extents, extent_compare);
+    TRY(store_check_writable(store));
+    TRY(io_write_extents(store, H5FD_MEM_DRAW, extents, count, false));
+    VECTOR_EACH (page, &cache->pages)
+        (*page)->dirty_from = (*page)->dirty_to = 0;
+    cache->ndirty = 0;
+    return 0;
+}
+
+static bool
+is_full(const struct page_cache *cache)
+{
+    return cache->pages.count >= (cache->feed ? NPAGES_WITH_FEED : NPAGES);
+}
+
+static struct page *
+page_evict(struct store *store, H5FD_mem_t type)
+{
+    struct page_cache *cache = &store->pages;
+    struct page *page;
+    while ((page = cache->pages.items[cache->hand++ % cache->pages.count])->was_used)
+        page->was_used = false;
+    if (page->dirty_to)
+        TRY_OR_NULL(pages_flush(store));
+    map_remove(&cache->index, page->content.number);
+    statistics_for(store, type)->evictions++;
+    return page;
+}
+
+/* An empty page for a number that has none. */
+static struct page *
+page_add(struct store *store, H5FD_mem_t type, uint64_t number)
+{
+    struct page_cache *cache = &store->pages;
+    struct page *page = NULL;
+    if (is_full(cache))
+        page = page_evict(store, type);
+    else if (VECTOR_RESERVE(&cache->pages, cache->pages.count + 1) == 0 && (page = memory_allocate(1, sizeof *page)))
+        cache->pages.items[cache->pages.count++] = page;
+    if (!page)
+        return NULL;
+    page->dirty_from = page->dirty_to = 0;
+    page->is_loaded = page->was_used = false;
+    page->content.number = NO_PAGE;
+    TRY_OR_NULL(map_put(&cache->index, number, page));
+    page->content.number = number;
+    return page;
+}
+
+static int
+message_read(struct store *store, H5FD_mem_t type, uint64_t number, struct page_message *out)
+{
+    haddr_t addr = number * PAGE_NBYTES, end = MIN(store->driver_end, store->size - MIN(store->size, store->base));
+    if (store_has_peers(store))
+        end = store->driver_end;
+    size_t nbytes = addr < end ? MIN(PAGE_NBYTES, end - addr) : 0;
+    out->number = number;
+    out->ncommits = store->ncommits;
+    memset(out->bytes + nbytes, 0, PAGE_NBYTES - nbytes);
+    return nbytes ? io_read(store, type, addr, nbytes, out->bytes) : 0;
+}
+
+static int
+page_load_for_all(struct store *store, H5FD_mem_t type, struct page *page)
+{
+    uint64_t number = page->content.number;
+    int status = store_is_scribe(store) ? message_read(store, type, number, &page->content) : 0;
+    page->content.ncommits = status < 0 ? UINT64_MAX : 0;
+    int sent = comm_broadcast(store->comm, 0, &page->content, sizeof page->content);
+    page->content.number = number;
+    TRY(sent);
+    TRY(page->content.ncommits ? comm_agree(store->comm, status) : 0);
+    return ranges_add(&store->pages.fed, (struct range){number, 1}, NULL);
+}
+
+static bool
+is_collective_call(const struct store *store)
+{
+    return store->pages.feed &&
+           (store->pages.is_always_collective || (this_thread.call && this_thread.call->collective_metadata));
+}
+
+bool
+store_feeds_ranks(const struct store *store)
+{
+    return store_is_scribe(store) && is_collective_call(store);
+}
+
+static bool
+is_due_in_feed(const struct page_cache *cache, uint64_t number)
+{
+    return cache->feed && number * PAGE_NBYTES < cache->feed_end &&
+           !ranges_contain(&cache->fed, (struct range){number, 1});
+}
+
+static int
+feed_page(struct page_cache *cache, const struct page_message *message)
+{
+    struct range range = {message->number, 1};
+    if (!cache->is_feeding)
+        return ranges_add(&cache->unfed, range, NULL);
+    feed_send(cache->feed, message);
+    return ranges_add(&cache->fed, range, NULL);
+}
+
+int
+pages_catch_up(struct store *store)
+{
+    struct page_cache *cache = &store->pages;
+    if (cache->is_feeding || !store_feeds_ranks(store))
+        return 0;
+    cache->is_feeding = true;
+    AUTO_FREE struct page_message *message = memory_allocate(1, sizeof *message);
+    TRY_POINTER(message);
+    for (struct range range = {0}; ranges_next(&cache->unfed, range_end(range), &range);) {
+        for (uint64_t number = range.start; number < range_end(range); number++) {
+            TRY(message_read(store, H5FD_MEM_OHDR, number, message));
+            TRY(feed_page(cache, message));
+        }
+    }
+    ranges_release(&cache->unfed);
+    return 0;
+}
+
+/* Takes pages from the feed until this one has come, or nothing comes. */
+static int
+await_page(struct store *store, H5FD_mem_t type, uint64_t number)
+{
+    struct page_cache *cache = &store->pages;
+    for (const struct page_message *message; is_due_in_feed(cache, number) && (message = feed_receive(cache->feed));) {
+        if (message->number == NO_PAGE)
+            break;
+        TRY(ranges_add(&cache->fed, (struct range){message->number, 1}, NULL));
+        if (message->ncommits == store->ncommits && !map_get(&cache->index, message->number)) {
+            struct page *page;
+            TRY_POINTER(page = page_add(store, type, message->number));
+            page->content = *message;
+            page->is_loaded = true;
+        }
+    }
+    return 0;
+}
+
+static int
+page_load(struct store *store, H5FD_mem_t type, struct page *page)
+{
+    uint64_t number = page->content.number;
+    if (page->dirty_to) {
+        struct page_message stored;
+        TRY(message_read(store, type, number, &stored));
+        memcpy(page->content.bytes, stored.bytes, page->dirty_from);
+        memcpy(page->content.bytes + page->dirty_to, stored.bytes + page->dirty_to, PAGE_NBYTES - page->dirty_to);
+    } else if (store->is_opening && store_has_peers(store)) {
+        TRY(page_load_for_all(store, type, page));
+    } else {
+        TRY(message_read(store, type, number, &page->content));
+        if (store_is_scribe(store) && is_due_in_feed(&store->pages, number))
+            TRY(feed_page(&store->pages, &page->content));
+    }
+    page->is_loaded = true;
+    return 0;
+}
+
+/* Scattered requests would read a page each and use little of it, so a page must be asked for twice, or be next. */
+static bool
+is_worth_loading(struct store *store, H5FD_mem_t type, uint64_t number)
+{
+    struct page_cache *cache = &store->pages;
+    if (type != H5FD_MEM_DRAW && (!is_full(cache) || store_has_peers(store)))
+        return true;
+    uint64_t *ghost = &cache->ghosts[number % NGHOSTS];
+    bool was_missed = *ghost == number + 1;
+    *ghost = number + 1;
+    const struct page *before = map_get(&cache->index, number - 1);
+    return was_missed || (before && before->was_used && !is_full(cache));
+}
+
+static int
+read_in_page(struct store *store, H5FD_mem_t type, haddr_t addr, size_t nbytes, void *out)
+{
+    uint64_t number = addr / PAGE_NBYTES;
+    size_t offset = addr % PAGE_NBYTES;
+    struct page *page = map_get(&store->pages.index, number);
+    struct page_statistics *statistics = statistics_for(store, type);
+    statistics->accesses++;
+    if (LIKELY(page && (page->is_loaded || (offset >= page->dirty_from && offset + nbytes <= page->dirty_to)))) {
+        statistics->hits++;
+    } else {
+        statistics->misses++;
+        if (!page && !store_is_scribe(store) && is_collective_call(store)) {
+            TRY(await_page(store, type, number));
+            page = map_get(&store->pages.index, number);
+        }
+        if (!page && !is_worth_loading(store, type, number))
+            return io_read(store, type, addr, nbytes, out);
+        if (!page)
+            TRY_POINTER(page = page_add(store, type, number));
+        if (!page->is_loaded)
+            TRY(page_load(store, type, page));
+    }
+    page->was_used = true;
+    memcpy(out, page->content.bytes + offset, nbytes);
+    return 0;
+}
+
+int
+pages_read(struct store *store, H5FD_mem_t type, haddr_t addr, size_t nbytes, void *out)
+{
+    bool is_served = type == H5FD_MEM_DRAW ? store->pages.serves_raw : store->pages.serves_metadata;
+    bool is_shared = store_has_peers(store) && (store->is_opening || store->pages.feed);
+    /* Other ranks store global heaps as raw data, which this rank's pages know nothing of. */
+    if (store->comm && store_is_fresh(store, addr, nbytes))
+        is_served = false;
+    if (!is_served || (nbytes >= PAGE_NBYTES / 2 && !is_shared)) {
+        struct extent extent = {addr, nbytes, out};
+        statistics_for(store, type)->bypasses++;
+        TRY(io_read_extents(store, type, &extent, 1, false));
+        pages_correct_read(store, &extent, 1);
+        return 0;
+    }
+    for (size_t done = 0, part; done < nbytes; done += part) {
+        part = MIN(nbytes - done, PAGE_NBYTES - (addr + done) % PAGE_NBYTES);
+        TRY(read_in_page(store, type, addr + done, part, (uint8_t *)out + done));
+    }
+    return 0;
+}
+
+static int
+write_in_page(struct store *store, haddr_t addr, size_t nbytes, const void *bytes)
+{
+    size_t from = addr % PAGE_NBYTES, to = from + nbytes;
+    struct page *page = map_get(&store->pages.index, addr / PAGE_NBYTES);
+    struct page_statistics *statistics = statistics_for(store, H5FD_MEM_DRAW);
+    statistics->accesses++;
+    ++*(page ? &statistics->hits : &statistics->misses);
+    if (!page)
+        TRY_POINTER(page = page_add(store, H5FD_MEM_DRAW, addr / PAGE_NBYTES));
+    if (page->dirty_to && !page->is_loaded && (from > page->dirty_to || to < page->dirty_from))
+        TRY(page_load(store, H5FD_MEM_DRAW, page));
+    store->pages.ndirty += !page->dirty_to;
+    page->dirty_from = page->dirty_to ? MIN(page->dirty_from, from) : from;
+    page->dirty_to = MAX(page->dirty_to, to);
+    page->was_used = true;
+    memcpy(page->content.bytes + from, bytes, nbytes);
+    return 0;
+}
+
+int
+pages_write(struct store *store, haddr_t addr, size_t nbytes, const void *bytes)
+{
+    if (!store->pages.serves_raw || nbytes >= PAGE_NBYTES) {
+        struct extent extent = {addr, nbytes, (void *)bytes};
+        statistics_for(store, H5FD_MEM_DRAW)->bypasses++;
+        pages_note_write(store, &extent, 1);
+        return io_write_extents(store, H5FD_MEM_DRAW, &extent, 1, false);
+    }
+    for (size_t done = 0, part; done < nbytes; done += part) {
+        part = MIN(nbytes - done, PAGE_NBYTES - (addr + done) % PAGE_NBYTES);
+        TRY(write_in_page(store, addr + done, part, (const uint8_t *)bytes + done));
+    }
+    return 0;
+}
+
+static void
+copy_overlap(const struct extent *to, const struct extent *from)
+{
+    haddr_t start = MAX(to->addr, from->addr), end = MIN(to->addr + to->nbytes, from->addr + from->nbytes);
+    if (start < end)
+        memcpy((uint8_t *)to->memory + (start - to->addr), (uint8_t *)from->memory + (start - from->addr), end - start);
+}
+
+static void
+reconcile(struct page *page, const struct extent *extent, bool is_write)
+{
+    if (!page || page->content.number == NO_PAGE)
+        return;
+    struct extent whole = {page->content.number * PAGE_NBYTES, PAGE_NBYTES, page->content.bytes},
+                  dirty = dirty_part(page);
+    copy_overlap(is_write ? &whole : extent, is_write ? extent : &dirty);
+}
+
+static void
+reconcile_all(struct page_cache *cache, const struct extent *extents, size_t count, bool is_write)
+{
+    for (const struct extent *extent = extents; extent < extents + count; extent++) {
+        if (extent->nbytes / PAGE_NBYTES > cache->pages.count) {
+            VECTOR_EACH (page, &cache->pages)
+                reconcile(*page, extent, is_write);
+        } else {
+            for (uint64_t n = extent->addr / PAGE_NBYTES; n * PAGE_NBYTES < extent->addr + extent->nbytes; n++)
+                reconcile(map_get(&cache->index, n), extent, is_write);
+        }
+    }
+}
+
+void
+pages_correct_read(struct store *store, const struct extent *extents, size_t count)
+{
+    if (store->pages.ndirty && count)
+        reconcile_all(&store->pages, extents, count, false);
+}
+
+void
+pages_note_write(struct store *store, const struct extent *extents, size_t count)
+{
+    if (store->pages.index.count && !store->comm && count)
+        reconcile_all(&store->pages, extents, count, true);
+}
+
+void
+pages_drop(struct store *store)
+{
+    struct page_cache *cache = &store->pages;
+    VECTOR_EACH (page, &cache->pages)
+        free(*page);
+    cache->pages.count = cache->ndirty = 0;
+    map_release(&cache->index);
+}
+
+int
+pages_start_feed(struct store *store)
+{
+    struct page_cache *cache = &store->pages;
+    cache->feed_end = store->space.fresh_from;
+    if (store_has_peers(store) && cache->feed_end > PAGE_NBYTES)
+        TRY_POINTER(cache->feed = feed_create(store->comm, sizeof(struct page_message)));
+    return 0;
+}
+
+int
+pages_release(struct store *store)
+{
+    pages_drop(store);
+    free(store->pages.pages.items);
+    ranges_release(&store->pages.fed);
+    ranges_release(&store->pages.unfed);
+    return feed_destroy(store->pages.feed);
+}
