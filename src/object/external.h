@@ -21,10 +21,8 @@ int external_open(struct file *parent, const char *name, const struct external_s
 /* Lets go of the cached files: H5Fclear_elink_file_cache. */
 int external_cache_clear(struct shared_file *shared);
 
-/* The traversal callback of the built-in class. The walker recognises it and opens the file itself. */
-hid_t external_link_traverse(const char *name, hid_t group_id, const void *value, size_t nbytes, hid_t lapl_id,
-                             hid_t dxpl_id);
-/* Opens the file of an external link in a group, as external_open does, and points *path into the value. */
+/* Opens the file of an external link in a group, as external_open does, and points *path into the value. If there is no
+ * such file, an error says so, though the result is 0. */
 int external_link_open(const struct location *group, const void *value, size_t nbytes, hid_t lapl_id,
                        struct file **file, const char **path);
 

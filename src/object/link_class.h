@@ -4,10 +4,12 @@
 
 #include "base/base.h"
 
+/* Leaves external links as the only class. */
+void link_class_reset(void);
 /* Checks the class and keeps a copy, in place of any with the same number. */
 int link_class_register(const H5L_class_t *class);
 int link_class_unregister(H5L_type_t type);
-/* NULL, and no error, if there is none. */
+/* NULL, and no error, if there is none. Only the built-in class lacks trav_func: the walker follows its links. */
 const H5L_class_t *link_class_find(H5L_type_t type);
 
 /* Checks the value of an external link and points into it. Each result is optional. */

@@ -72,8 +72,12 @@ extern const struct object_kind group_kind, dataset_kind, datatype_kind;
 /* What this module keeps in every shared file, as its member "objects". */
 struct file_objects {
     struct map open;                 /* address -> struct object */
-    struct map unlinked;             /* the addresses of objects that wait for deletion */
+    struct map attributes;           /* address -> the first of its open attributes */
+    struct map unlinked;             /* the addresses of objects without links */
+    VECTOR(haddr_t) doomed;          /* those of them that the end of this change deletes, unless they are open */
+    uint64_t removal_count;          /* of links, so that a visit can tell whether its lists are stale */
     struct external_cache *external; /* files that external links have opened; NULL until there is one */
+    struct type_cache *types;        /* recently decoded datatypes; NULL until there is one */
     struct type_file type_file;
 };
 
@@ -82,26 +86,44 @@ int file_objects_init(struct shared_file *shared);
 int file_objects_flush(struct file *file);
 void file_objects_release(struct shared_file *shared);
 
+struct shared_file *shared_file_of(struct container *container);
+
 /* The kind of the header at an address, open or not. */
 const struct object_kind *object_kind_at(struct file *file, haddr_t addr);
-/* Changes a header's link count. Reaching 0 deletes the object, and all that only it reaches, unless it is open. */
-int object_adjust_links(struct file *file, haddr_t addr, int change);
+/* Deletes a new header that nothing links to or has open, with what its kind's erase frees. */
+int object_discard(struct file *file, haddr_t addr);
 
+int location_copy(const struct location *location, struct location *out);
 /* Drops the reference to the file and the path. Accepts a zeroed location, so AUTO(location) works. */
 void location_release(struct location *location);
 
 /* Opens what is at the location, which is left as it is. A kind that is not NULL must be the object's. */
 struct handle *handle_open(const struct location *at, const struct object_kind *kind, hid_t access_id);
+/* The same, and empties the location if it succeeds. */
+struct handle *handle_take(struct location *at, const struct object_kind *kind, hid_t access_id);
+/* The first handle of a new object. Takes the object and the location over, on failure too. */
+struct handle *handle_adopt(struct location *at, struct object *object);
 /* The handle is gone afterwards, on failure too. */
 int handle_close(struct handle *handle);
 /* H5Oflush and H5Orefresh, for any kind. id is for the file's flush callback. */
 int handle_flush(struct handle *handle, hid_t id);
 int handle_refresh(struct handle *handle);
 
+/* An ID that foreign code is shown. The object stays open until the release, even if that code closes the ID. */
+struct loan {
+    hid_t id;
+    struct handle *handle;
+};
+
+int loan_init(struct loan *loan, const struct location *at, const struct object_kind *kind);
+void loan_release(struct loan *loan);
+
 /* How this layer meets IDs, whose objects may be wrapped by connectors. The native connector fills it in. */
 struct object_hooks {
-    /* An ID for a struct handle, or for a struct file with H5I_FILE. Takes it over, on failure too. */
-    hid_t (*register_native)(H5I_type_t type, void *native, enum id_holder holder);
+    /* An application ID for a handle. Takes it over, on failure too. */
+    hid_t (*register_handle)(struct handle *handle);
+    /* The file's ID, which may be new, with one more library reference. */
+    hid_t (*file_id)(struct file *file);
     /* The borrowed location of a file, object or attribute ID of the native connector. */
     int (*locate)(hid_t id, struct location *out);
     /* The handle of a committed datatype of the native connector; otherwise NULL, and no error. */

@@ -20,6 +20,9 @@ int native_location(void *native, H5I_type_t type, struct location *out);
 struct file *native_file_of(void *native, H5I_type_t type);
 /* The object that the parameters name, in any of their four ways. The caller releases *out. */
 int native_find(void *native, const H5VL_loc_params_t *where, struct location *out);
+/* Ends an operation that changed nothing: settles the location's store, and returns status. */
+int native_settled(const struct location *at, int status);
+int native_unknown_operation(int operation) __attribute__((cold));
 
 void *native_attribute_create(void *native, const H5VL_loc_params_t *where, const char *name, hid_t type_id,
                               hid_t space_id, hid_t acpl_id, hid_t aapl_id, hid_t dxpl_id, void **request);

@@ -1,0 +1,191 @@
+#include "object/datatype.h"
+
+#include "base/checksum.h"
+#include "object/copy.h"
+#include "object/file.h"
+#include "object/path.h"
+#include "type/handle.h"
+
+enum {
+    TYPE_CACHE_NSLOTS = 32,
+    TYPE_CACHE_MAX_NBYTES = 4096
+};
+
+/* Most objects of a file have one of a few types, so a decoded type is kept under its message's bytes. */
+struct type_cache {
+    struct cached_type {
+        struct buffer message;
+        struct type *type;
+    } slots[TYPE_CACHE_NSLOTS];
+};
+
+void
+type_cache_destroy(struct type_cache *cache)
+{
+    for (size_t i = 0; cache && i < TYPE_CACHE_NSLOTS; i++) {
+        buffer_release(&cache->slots[i].message);
+        type_drop(cache->slots[i].type);
+    }
+    free(cache);
+}
+
+int
+stored_type_decode(struct file *file, const struct message *message, struct stored_type *out)
+{
+    struct type_cache **cache = &file->shared->objects.types;
+    *out = (struct stored_type){.committed = message->committed ? message->committed : HADDR_UNDEF};
+    if (!*cache)
+        TRY_POINTER(*cache = memory_zeroed(1, sizeof **cache));
+    struct cached_type *slot =
+        &(*cache)->slots[checksum_lookup3(message->bytes, MIN(message->nbytes, 24), 0) % TYPE_CACHE_NSLOTS];
+    if (slot->type && slot->message.nbytes == message->nbytes &&
+        memcmp(slot->message.bytes, message->bytes, message->nbytes) == 0) {
+        out->type = type_retain(slot->type);
+        return 0;
+    }
+    struct cursor in = cursor_over(message->bytes, message->nbytes, file_container(file)->encoding);
+    AUTO_TYPE struct type *type = type_decode(&in);
+    TRY_POINTER(type);
+    if (message->nbytes <= TYPE_CACHE_MAX_NBYTES) {
+        type_drop(TAKE(slot->type));
+        slot->message.nbytes = 0;
+        TRY(buffer_append(&slot->message, message->bytes, message->nbytes));
+        slot->type = type_retain(type);
+    }
+    out->type = TAKE(type);
+    return 0;
+}
+
+int
+stored_type_read(struct file *file, haddr_t header_addr, struct stored_type *out)
+{
+    struct object_header *header;
+    struct message message;
+    int found;
+    TRY_POINTER(header = object_header_load(file_container(file), header_addr));
+    TRY(found = object_header_find(header, MESSAGE_DATATYPE, &message));
+    return found ? stored_type_decode(file, &message, out) : FAIL(OHDR, NOTFOUND, "the object has no datatype");
+}
+
+int
+stored_type_encode(const struct stored_type *stored, struct encoder *encoder, struct message *out)
+{
+    bool is_committed = stored->committed != HADDR_UNDEF;
+    if (!is_committed) {
+        TRY(type_encode(stored->type, encoder));
+        TRY(encoder_check(encoder));
+    }
+    *out = message_from(MESSAGE_DATATYPE, MESSAGE_IS_CONSTANT, encoder);
+    out->committed = is_committed ? stored->committed : 0;
+    return 0;
+}
+
+int
+stored_type_from_id(struct file *file, hid_t type_id, struct stored_type *out)
+{
+    const struct type_handle *given;
+    TRY_POINTER(given = type_handle_from_id(type_id));
+    TRY(type_check_storable(given->type));
+    const struct handle *handle = given->committed ? object_hooks.committed_handle(type_id) : NULL;
+    if (handle && handle->object->shared == file->shared) {
+        *out = (struct stored_type){type_retain(((struct datatype *)handle->object)->type), handle->at.addr};
+        return 0;
+    }
+    *out = (struct stored_type){type_in_file(given->type, file_container(file)->encoding), HADDR_UNDEF};
+    return out->type ? 0 : -1;
+}
+
+hid_t
+stored_type_register(struct file *file, const struct stored_type *stored)
+{
+    if (stored->committed == HADDR_UNDEF)
+        return type_register(stored->type, TYPE_READ_ONLY, ID_APPLICATION);
+    struct handle *handle =
+        handle_open(&(struct location){.file = file, .addr = stored->committed}, &datatype_kind, H5P_DEFAULT);
+    return handle ? object_hooks.register_handle(handle) : H5I_INVALID_HID;
+}
+
+void
+stored_type_release(struct stored_type *stored)
+{
+    type_drop(TAKE(stored->type));
+}
+
+static struct datatype *
+datatype_create(const struct type *type)
+{
+    struct datatype *datatype = memory_allocate(1, sizeof *datatype);
+    if (datatype)
+        *datatype = (struct datatype){.object.kind = &datatype_kind, .type = type_retain(type)};
+    return datatype;
+}
+
+static struct object *
+datatype_load(const struct location *at, hid_t access_id UNUSED)
+{
+    AUTO(stored_type) stored = {0};
+    TRY_OR_NULL(stored_type_read(at->file, at->addr, &stored));
+    return (struct object *)datatype_create(stored.type);
+}
+
+static void
+datatype_destroy(struct object *object)
+{
+    type_drop(((struct datatype *)object)->type);
+    free(object);
+}
+
+/* The type is in the container's form. */
+static int
+write_header(struct container *container, const struct type *type, const struct ocpl *settings, haddr_t *addr)
+{
+    GROWING_ENCODER(encoded, container->encoding);
+    TRY(type_encode(type, &encoded));
+    TRY(encoder_check(&encoded));
+    struct message message = message_from(MESSAGE_DATATYPE, MESSAGE_IS_CONSTANT | MESSAGE_NEVER_SHARE, &encoded);
+    const struct object_header *header;
+    TRY_POINTER(header = object_header_create(container, settings, &message, 1, 0));
+    *addr = header->addr;
+    return 0;
+}
+
+static int
+datatype_copy_header(struct copy *copy UNUSED, const struct location *source, struct file *target, haddr_t *addr)
+{
+    AUTO(stored_type) stored = {0};
+    TRY(stored_type_read(source->file, source->addr, &stored));
+    const struct object_header *header;
+    TRY_POINTER(header = object_header_load(file_container(source->file), source->addr));
+    struct ocpl settings = {0};
+    object_header_settings(header, &settings);
+    AUTO_TYPE struct type *type = type_in_file(stored.type, file_container(target)->encoding);
+    return type ? write_header(file_container(target), type, &settings, addr) : -1;
+}
+
+const struct object_kind datatype_kind = {
+    .type = H5O_TYPE_NAMED_DATATYPE,
+    .id_type = H5I_DATATYPE,
+    .load = datatype_load,
+    .destroy = datatype_destroy,
+    .copy_header = datatype_copy_header,
+};
+
+struct handle *
+datatype_commit(const struct location *from, const char *path, const struct type *type, hid_t lcpl_id, hid_t tcpl_id,
+                hid_t tapl_id)
+{
+    const struct ocpl *settings = ocpl_from_id(tcpl_id);
+    AUTO(site) site = {0};
+    if (!settings || type_check_storable(type) < 0 || site_find(from, path, lcpl_id, tapl_id, &site) < 0)
+        return NULL;
+    struct container *container = file_container(site.group.file);
+    AUTO_TYPE struct type *stored = type_in_file(type, container->encoding);
+    struct datatype *datatype = stored ? datatype_create(stored) : NULL;
+    if (!datatype)
+        return NULL;
+    if (write_header(container, stored, settings, &datatype->object.addr) < 0) {
+        datatype_destroy(&datatype->object);
+        return NULL;
+    }
+    return site_finish(&site, &datatype->object);
+}
