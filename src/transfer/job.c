@@ -167,6 +167,8 @@ job_pack(const struct job *job, struct scratch *scratch, const struct slice *sli
     }
     if (transform)
         TRY(transform_apply(transform, type, source, slice->nelements));
+    if (job->conversion->needs_background && !job_needs_background(job))
+        memset(packed, 0, slice->nelements * job->storage->type->nbytes);
     return convert(job, source, packed, slice->nelements);
 }
 

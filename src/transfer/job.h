@@ -35,10 +35,13 @@ void scratch_release(struct scratch *scratch);
 int job_init(struct job *job, const struct transfer *transfer, const struct transfer_entry *entry);
 void job_release(struct job *job);
 
+/* Gaps between members are kept in the caller's buffer, and written to the file as zeros. */
 static inline bool
 job_needs_background(const struct job *job)
 {
-    return job->conversion && job->conversion->needs_background;
+    const struct conversion *conversion = job->conversion;
+    return conversion && conversion->needs_background &&
+           (job->transfer->direction == TRANSFER_READ || !conversion->background_is_padding);
 }
 
 int job_plan(const struct job *job, int (*visit)(void *data, struct tile *tile), void *data);
