@@ -22,6 +22,10 @@ enum {
     SHARED_REFERENCE_MAX_NBYTES = 2 + 32
 };
 
+/* Between a reference to the table's heap, made in the room, and the heap ID in it. */
+void shared_reference_from_id(const uint8_t *id, uint8_t room[2 + SHARED_ID_NBYTES], struct message *out);
+int shared_reference_id(const struct message *stored, uint8_t *id);
+
 /*
  * Takes a share of a plain message if it is committed or the table wants it. The message then has MESSAGE_IS_SHARED,
  * and its bytes are a reference, kept in the room. An attribute must hold the shares of its parts already.
@@ -30,7 +34,14 @@ int shared_message_take(struct container *container, struct message *message,
                         uint8_t room[SHARED_REFERENCE_MAX_NBYTES]);
 /* Replaces a stored message's reference, if it is one, by the bytes that it stands for, and sets committed. */
 int shared_message_resolve(struct container *container, struct message *message);
-/* Gives up what a stored message holds: its share, or the shares and values of an attribute. */
-int shared_message_release(struct container *container, const struct message *message);
+
+/* What becomes of the blobs of an attribute whose last copy goes. */
+enum attribute_values {
+    VALUES_KEEP,
+    VALUES_DISCARD
+};
+
+/* Gives up what a stored message holds: its share, or the shares of an attribute's parts. It may change any header. */
+int shared_message_release(struct container *container, const struct message *message, enum attribute_values values);
 
 #endif

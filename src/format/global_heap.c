@@ -1,0 +1,427 @@
+/*
+ * Format specification III.E. Both heads are padded to a multiple of 8, and so is each blob.
+ *
+ *     collection  "GCOL", version 1, 3 zeros, size; blobs; free space, which has a head with index 0 if one fits
+ *     blob        index (2), reference count (2), 4 zeros, size; bytes
+ *
+ * A discarded blob stays in its block until the room is needed or the block is written.
+ */
+#include "format/global_heap.h"
+
+#include <inttypes.h>
+
+#include "format/whole.h"
+#include "store/ranges.h"
+
+enum {
+    COLLECTION_MIN_NBYTES = 4096,
+    COLLECTION_MAX_NBYTES = 65536, /* but for one large blob */
+    GROWTH_MIN_NBYTES = 1024,
+    SLACK_DIVISOR =
+        32, /* collections are at most this fraction of all that was put, so that little room is left over */
+    ROOM_MIN_NBYTES = 256,
+    MAX_INDEX = 65535
+};
+
+struct global_heap {
+    haddr_t current;
+    struct ranges roomy; /* other collections with room: their addresses, with the room as the size */
+    hsize_t put_nbytes;
+};
+
+struct collection {
+    size_t length_nbytes;
+    VECTOR(size_t) offsets; /* by index; 0 where there is no blob */
+    size_t lowest_free;     /* no index below it is free */
+    size_t end;             /* of the last blob, discarded or not */
+    size_t live_nbytes;
+};
+
+static size_t
+head_nbytes(size_t length_nbytes)
+{
+    return round_up(8 + length_nbytes, 8);
+}
+
+static size_t
+footprint(size_t length_nbytes, size_t nbytes)
+{
+    return head_nbytes(length_nbytes) + round_up(nbytes, 8);
+}
+
+static void
+head_put(uint8_t *at, size_t length_nbytes, uint64_t first_word, uint64_t size)
+{
+    store_uint(at, 8, first_word);
+    store_uint(at + 8, head_nbytes(length_nbytes) - 8, size);
+}
+
+static void
+collection_head_put(uint8_t *at, size_t length_nbytes, size_t nbytes)
+{
+    head_put(at, length_nbytes, load_uint((const uint8_t *)"GCOL\1\0\0", 8), nbytes);
+}
+
+static void
+free_head_put(uint8_t *at, size_t length_nbytes, size_t nbytes)
+{
+    if (nbytes >= head_nbytes(length_nbytes))
+        head_put(at, length_nbytes, 0, nbytes);
+}
+
+static void
+blob_put(uint8_t *at, size_t length_nbytes, size_t index, const void *bytes, size_t nbytes)
+{
+    store_uint(at + footprint(length_nbytes, nbytes) - 8, 8, 0);
+    head_put(at, length_nbytes, index, nbytes);
+    if (nbytes)
+        memcpy(at + head_nbytes(length_nbytes), bytes, nbytes);
+}
+
+static void
+id_put(uint8_t *id, struct encoding encoding, haddr_t addr, size_t index)
+{
+    store_address(id, encoding.address_nbytes, addr);
+    store_uint(id + encoding.address_nbytes, 4, index);
+}
+
+static int
+check_blob_size(struct encoding encoding, size_t nbytes)
+{
+    if (nbytes > PTRDIFF_MAX / 2 || nbytes_to_hold(nbytes + COLLECTION_MIN_NBYTES) > encoding.length_nbytes)
+        return FAIL(HEAP, BADRANGE, "a value of %zu bytes is too large for this file's global heap", nbytes);
+    return 0;
+}
+
+/* What the blob or free space at an offset takes; 0 if that does not fit. The last blob may lack its padding. */
+static size_t
+footprint_at(const struct collection *collection, const struct block *block, size_t offset)
+{
+    size_t head = head_nbytes(collection->length_nbytes), left = block->nbytes - offset;
+    uint64_t size = load_uint(block->bytes + offset + 8, collection->length_nbytes);
+    if (!load_uint(block->bytes + offset, 2))
+        return size < head || size > left ? left : size;
+    return size > left - head ? 0 : MIN(footprint(collection->length_nbytes, size), left);
+}
+
+static void
+collection_compact(struct collection *collection, struct block *block)
+{
+    size_t to = head_nbytes(collection->length_nbytes), old_end = collection->end;
+    if (to + collection->live_nbytes == old_end)
+        return;
+    for (size_t from = to, nbytes; from < old_end; from += nbytes) {
+        size_t index = load_uint(block->bytes + from, 2);
+        nbytes = footprint_at(collection, block, from);
+        if (index < collection->offsets.count && collection->offsets.items[index] == from) {
+            memmove(block->bytes + to, block->bytes + from, nbytes);
+            collection->offsets.items[index] = to;
+            to += nbytes;
+        }
+    }
+    memset(block->bytes + to, 0, MIN(old_end + head_nbytes(collection->length_nbytes), block->nbytes) - to);
+    collection->end = to;
+}
+
+static int
+collection_seal(struct block *block)
+{
+    struct collection *collection = block->view;
+    collection_compact(collection, block);
+    free_head_put(block->bytes + collection->end, collection->length_nbytes, block->nbytes - collection->end);
+    return 0;
+}
+
+static void
+collection_destroy(void *view)
+{
+    struct collection *collection = view;
+    free(collection->offsets.items);
+    free(collection);
+}
+
+static const struct block_kind collection_kind = {"global heap collection", H5FD_MEM_GHEAP, collection_seal,
+                                                  collection_destroy};
+
+static int
+collection_note(struct collection *collection, size_t index, size_t offset, size_t nbytes)
+{
+    while (collection->offsets.count <= index)
+        TRY(VECTOR_PUSH(&collection->offsets, 0));
+    if (collection->offsets.items[index])
+        return FAIL(HEAP, BADVALUE, "a global heap collection has two objects with the index %zu", index);
+    collection->offsets.items[index] = offset;
+    collection->live_nbytes += nbytes;
+    collection->end = offset + nbytes;
+    return 0;
+}
+
+static int
+collection_scan(struct collection *collection, const struct block *block)
+{
+    size_t head = head_nbytes(collection->length_nbytes);
+    for (size_t offset = head, nbytes; block->nbytes - offset >= head; offset += nbytes) {
+        size_t index = load_uint(block->bytes + offset, 2);
+        if (!(nbytes = footprint_at(collection, block, offset)))
+            return FAIL(HEAP, OVERFLOW,
+                        "an object runs past the end of the global heap collection at address %" PRIuHADDR,
+                        block->addr);
+        if (index)
+            TRY(collection_note(collection, index, offset, nbytes));
+    }
+    return 0;
+}
+
+static int
+collection_attach(struct container *container, struct block *block)
+{
+    size_t length_nbytes = container->encoding.length_nbytes;
+    struct collection *collection = memory_allocate(1, sizeof *collection);
+    TRY_POINTER(collection);
+    *collection =
+        (struct collection){.length_nbytes = length_nbytes, .lowest_free = 1, .end = head_nbytes(length_nbytes)};
+    if (collection_scan(collection, block) < 0) {
+        collection_destroy(collection);
+        return -1;
+    }
+    block->view = collection;
+    return 0;
+}
+
+static struct block *
+collection_load(struct container *container, haddr_t addr)
+{
+    struct block *block = store_cached(container->store, &collection_kind, addr);
+    if (!block) {
+        uint8_t head[40];
+        size_t length_nbytes = container->encoding.length_nbytes;
+        TRY_OR_NULL(store_peek(container->store, H5FD_MEM_GHEAP, addr, head_nbytes(length_nbytes), head));
+        if (memcmp(head, "GCOL", 4) != 0)
+            return FAIL_NULL(HEAP, BADVALUE, "bad global heap collection signature at address %" PRIuHADDR, addr);
+        if (head[4] != 1)
+            return FAIL_NULL(HEAP, VERSION, "global heap collection has version %u", head[4]);
+        uint64_t nbytes = load_uint(head + 8, length_nbytes);
+        if (nbytes < head_nbytes(length_nbytes))
+            return FAIL_NULL(HEAP, BADVALUE, "global heap collection claims a size of %" PRIu64 " bytes", nbytes);
+        block = store_load(container->store, &collection_kind, addr, nbytes);
+    }
+    return block && (block->view || collection_attach(container, block) == 0) ? block : NULL;
+}
+
+static size_t
+next_index(struct collection *collection)
+{
+    while (collection->lowest_free < collection->offsets.count && collection->offsets.items[collection->lowest_free])
+        collection->lowest_free++;
+    return collection->lowest_free;
+}
+
+/* Discarded blobs count only when they are worth moving the others for. */
+static size_t
+collection_room(const struct block *block)
+{
+    struct collection *collection = block->view;
+    size_t discarded = collection->end - head_nbytes(collection->length_nbytes) - collection->live_nbytes;
+    if (next_index(collection) > MAX_INDEX)
+        return 0;
+    return block->nbytes - collection->end + (discarded >= block->nbytes / 4 ? discarded : 0);
+}
+
+static int
+roomy_set(struct global_heap *heap, haddr_t addr, size_t room)
+{
+    struct range listed;
+    if (ranges_next(&heap->roomy, addr, &listed) && listed.start == addr)
+        TRY(ranges_remove(&heap->roomy, listed));
+    return room >= ROOM_MIN_NBYTES ? ranges_add(&heap->roomy, (struct range){addr, room}, NULL) : 0;
+}
+
+static struct global_heap *
+heap_of(struct container *container)
+{
+    if (!container->global_heap)
+        container->global_heap =
+            memory_duplicate(&(struct global_heap){.current = HADDR_UNDEF}, sizeof(struct global_heap));
+    return container->global_heap;
+}
+
+/* The current collection, if any, lacks the room. */
+static struct block *
+make_room(struct container *container, struct global_heap *heap, struct block *current, size_t nbytes)
+{
+    struct store *store = container->store;
+    size_t length_nbytes = container->encoding.length_nbytes, head = head_nbytes(length_nbytes);
+    size_t max_nbytes = length_nbytes > 2 ? COLLECTION_MAX_NBYTES : COLLECTION_MIN_NBYTES;
+    size_t slack = MIN(heap->put_nbytes / SLACK_DIVISOR, max_nbytes - head) / 8 * 8;
+    struct range roomy;
+    bool is_listed = ranges_first_fit(&heap->roomy, nbytes, &roomy);
+    size_t extra = MAX(MAX(nbytes, slack), GROWTH_MIN_NBYTES);
+    if (current && !is_listed && current->nbytes + extra <= max_nbytes) {
+        TRY_OR_NULL(store_modify(store, current));
+        int grew = store_grow_in_place(store, current, current->nbytes + extra);
+        TRY_OR_NULL(grew);
+        if (grew) {
+            collection_head_put(current->bytes, length_nbytes, current->nbytes);
+            return current;
+        }
+    }
+    if (current)
+        TRY_OR_NULL(roomy_set(heap, current->addr, collection_room(current)));
+    if (is_listed) {
+        TRY_OR_NULL(ranges_remove(&heap->roomy, roomy));
+        return collection_load(container, roomy.start);
+    }
+    size_t whole_nbytes = MAX(head + MAX(slack / nbytes, 1) * nbytes, COLLECTION_MIN_NBYTES);
+    struct block *block = store_create(store, &collection_kind, whole_nbytes);
+    if (!block)
+        return NULL;
+    collection_head_put(block->bytes, length_nbytes, whole_nbytes);
+    return collection_attach(container, block) < 0 ? NULL : block;
+}
+
+static int
+put(struct container *container, const void *bytes, size_t nbytes, uint8_t *id)
+{
+    TRY(check_blob_size(container->encoding, nbytes));
+    struct global_heap *heap = heap_of(container);
+    TRY_POINTER(heap);
+    size_t length_nbytes = container->encoding.length_nbytes, needed = footprint(length_nbytes, nbytes);
+    struct block *block = NULL;
+    if (heap->current != HADDR_UNDEF)
+        TRY_POINTER(block = collection_load(container, heap->current));
+    while (!block || collection_room(block) < needed) {
+        TRY_POINTER(block = make_room(container, heap, block, needed));
+        heap->current = block->addr;
+    }
+    TRY(store_modify(container->store, block));
+    struct collection *collection = block->view;
+    if (block->nbytes - collection->end < needed)
+        collection_compact(collection, block);
+    size_t index = next_index(collection), offset = collection->end;
+    TRY(collection_note(collection, index, offset, needed));
+    blob_put(block->bytes + offset, length_nbytes, index, bytes, nbytes);
+    id_put(id, container->encoding, block->addr, index);
+    heap->put_nbytes += needed;
+    return 0;
+}
+
+int
+global_heap_put(void *container, const void *bytes, size_t nbytes, uint8_t *id)
+{
+    return WHOLE((struct container *)container, put(container, bytes, nbytes, id));
+}
+
+/* Sets *offset to 0 if the collection has no such blob. */
+static struct block *
+blob_find(struct container *container, const uint8_t *id, size_t *index, size_t *offset)
+{
+    size_t address_nbytes = container->encoding.address_nbytes;
+    struct block *block = collection_load(container, load_address(id, address_nbytes));
+    if (block) {
+        const struct collection *collection = block->view;
+        *index = load_uint(id + address_nbytes, 4);
+        *offset = *index < collection->offsets.count ? collection->offsets.items[*index] : 0;
+    }
+    return block;
+}
+
+int
+global_heap_view(struct container *container, const uint8_t *id, struct cursor *out)
+{
+    size_t index, offset, length_nbytes = container->encoding.length_nbytes;
+    const struct block *block = blob_find(container, id, &index, &offset);
+    TRY_POINTER(block);
+    if (!offset)
+        return FAIL(HEAP, BADVALUE, "the global heap collection at address %" PRIuHADDR " has no object %zu",
+                    block->addr, index);
+    *out = cursor_over(block->bytes + offset + head_nbytes(length_nbytes),
+                       load_uint(block->bytes + offset + 8, length_nbytes), container->encoding);
+    return 0;
+}
+
+int
+global_heap_get(void *container, const uint8_t *id, struct buffer *out)
+{
+    struct cursor blob;
+    TRY(global_heap_view(container, id, &blob));
+    out->nbytes = 0;
+    return buffer_append(out, blob.at, cursor_left(&blob));
+}
+
+static int
+discard(struct container *container, const uint8_t *id)
+{
+    size_t index, offset;
+    struct global_heap *heap = heap_of(container);
+    struct block *block = heap ? blob_find(container, id, &index, &offset) : NULL;
+    TRY_POINTER(block);
+    if (!offset)
+        return 0;
+    TRY(store_modify(container->store, block));
+    struct collection *collection = block->view;
+    size_t nbytes = footprint_at(collection, block, offset);
+    collection->offsets.items[index] = 0;
+    collection->lowest_free = MIN(collection->lowest_free, index);
+    collection->live_nbytes -= nbytes;
+    heap->put_nbytes -= MIN(heap->put_nbytes, nbytes);
+    if (block->addr != heap->current)
+        TRY(roomy_set(heap, block->addr, collection->live_nbytes ? collection_room(block) : 0));
+    else if (!collection->live_nbytes)
+        heap->current = HADDR_UNDEF;
+    return collection->live_nbytes ? 0 : store_delete(container->store, block);
+}
+
+int
+global_heap_discard(void *container, const uint8_t *id)
+{
+    return WHOLE((struct container *)container, discard(container, id));
+}
+
+void
+global_heap_release(struct container *container)
+{
+    if (container->global_heap)
+        ranges_release(&container->global_heap->roomy);
+    free(TAKE(container->global_heap));
+}
+
+int
+blob_pack_finish(struct blob_pack *pack)
+{
+    if (!pack->count)
+        return 0;
+    size_t used = pack->bytes.nbytes - pack->collection, nbytes = MAX(used, COLLECTION_MIN_NBYTES);
+    TRY(buffer_resize(&pack->bytes, pack->collection + nbytes));
+    uint8_t *collection = pack->bytes.bytes + pack->collection;
+    memset(collection + used, 0, nbytes - used);
+    collection_head_put(collection, pack->encoding.length_nbytes, nbytes);
+    free_head_put(collection + used, pack->encoding.length_nbytes, nbytes - used);
+    pack->count = 0;
+    return 0;
+}
+
+int
+blob_pack_put(void *data, const void *bytes, size_t nbytes, uint8_t *id)
+{
+    struct blob_pack *pack = data;
+    TRY(check_blob_size(pack->encoding, nbytes));
+    size_t length_nbytes = pack->encoding.length_nbytes, needed = footprint(length_nbytes, nbytes);
+    size_t used = pack->bytes.nbytes - pack->collection;
+    if (used >= COLLECTION_MIN_NBYTES && used + needed >= COLLECTION_MAX_NBYTES)
+        TRY(blob_pack_finish(pack));
+    size_t offset = pack->bytes.nbytes;
+    if (!pack->count) {
+        pack->collection = offset;
+        offset += head_nbytes(length_nbytes);
+    }
+    TRY(buffer_resize(&pack->bytes, offset + needed));
+    blob_put(pack->bytes.bytes + offset, length_nbytes, ++pack->count, bytes, nbytes);
+    id_put(id, pack->encoding, pack->base + pack->collection, pack->count);
+    return 0;
+}
+
+void
+blob_pack_release(struct blob_pack *pack)
+{
+    buffer_release(&pack->bytes);
+}

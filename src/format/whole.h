@@ -1,0 +1,15 @@
+/* Making a change to a structure all or nothing. */
+#ifndef FORMAT_WHOLE_H
+#define FORMAT_WHOLE_H
+
+#include "format/container.h"
+
+/* Yields the status of a change, and poisons the store if it failed halfway. */
+#define WHOLE(container, change)                     \
+    __extension__({                                  \
+        struct store *guarded_ = (container)->store; \
+        uint64_t mark_ = store_mark(guarded_);       \
+        store_guard(guarded_, mark_, (change));      \
+    })
+
+#endif
