@@ -111,6 +111,8 @@ TEST(independent_and_serial_requests)
     snprintf(name, sizeof name, "serial%d.h5", rank);
     hid_t serial = OK(H5Fcreate(name, H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT));
     datasets[CONTIGUOUS] = make_dataset(serial, "a", CONTIGUOUS);
+    OK(H5Pclose(dxpl));
+    dxpl = OK(H5Pcreate(H5P_DATASET_XFER));
     ASSERT_TRANSFERS(1 << CONTIGUOUS, H5T_NATIVE_INT, 0, 0, 0, 1, 0x200);
     OK(H5Pset_dxpl_mpio(dxpl, H5FD_MPIO_COLLECTIVE));
     FAILS(H5Dwrite(datasets[CONTIGUOUS], H5T_NATIVE_INT, H5S_BLOCK, mine, dxpl, values));
