@@ -118,7 +118,7 @@ path_create(const struct type *source, const struct type *target, struct path **
 }
 
 int
-path_find(const struct type *source, const struct type *target, struct path **out)
+conversion_path_find(const struct type *source, const struct type *target, struct path **out)
 {
     struct path **set = cache[(type_hash(source) * 31 + type_hash(target)) % CACHE_NSETS];
     for (size_t way = 0; way < CACHE_NWAYS && set[way]; way++)
@@ -151,7 +151,7 @@ struct conversion *
 conversion_find(const struct type *source, const struct type *target)
 {
     struct path *path;
-    int status = path_find(source, target, &path);
+    int status = conversion_path_find(source, target, &path);
     if (UNLIKELY(status == NO_PATH))
         return FAIL_NULL(DATATYPE, CANTINIT, "no appropriate function for conversion path from %s to %s%s",
                          describe(source), describe(target),

@@ -91,7 +91,7 @@ plan_compound(struct path *path)
         if (partner < 0)
             continue;
         struct path *inner = NULL;
-        int status = path_find(source->members.items[partner].type, to->type, &inner);
+        int status = conversion_path_find(source->members.items[partner].type, to->type, &inner);
         if (status == 0)
             status = add_member(path, &source->members.items[partner], to, inner);
         path_drop(inner);

@@ -120,7 +120,7 @@ plan_sequence(struct path *path)
         return source->cset == target->cset || source->address_nbytes || target->address_nbytes ? 0 : NO_PATH;
     if (sequence_item_nbytes(source) != source->base->nbytes || sequence_item_nbytes(target) != target->base->nbytes)
         return NO_PATH;
-    int status = path_find(source->base, target->base, &path->inner);
+    int status = conversion_path_find(source->base, target->base, &path->inner);
     if (status == 0 && path->inner->conversion.is_identity)
         path_drop(TAKE(path->inner));
     return status;

@@ -60,7 +60,7 @@ run_inner(const struct path *path, struct job *job, struct batch batch)
 static int
 plan_through(struct path *path, const struct type *source, const struct type *target)
 {
-    int status = path_find(source, target, &path->inner);
+    int status = conversion_path_find(source, target, &path->inner);
     if (status != 0)
         return status;
     path_inherit(path, path->inner);

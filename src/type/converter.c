@@ -246,7 +246,7 @@ converter_register(bool is_hard, const char *name, const struct type *source, co
         return 0;
     /* A hard converter has to accept its own types, and hears of them at once. */
     struct path *path = NULL;
-    bool is_accepted = path_find(source, target, &path) == 0 && path->foreign && path->is_hard;
+    bool is_accepted = conversion_path_find(source, target, &path) == 0 && path->foreign && path->is_hard;
     path_drop(path);
     if (is_accepted)
         return 0;

@@ -59,7 +59,7 @@ path_of(const struct conversion *conversion)
 }
 
 /* As conversion_find, and returns NO_PATH without pushing an error. */
-int path_find(const struct type *source, const struct type *target, struct path **out);
+int conversion_path_find(const struct type *source, const struct type *target, struct path **out);
 void path_drop(struct path *path);
 /* Empties the cache, for when the choice of converters changes. */
 void path_forget_all(void);
