@@ -85,20 +85,13 @@ struct pin {
 static inline struct pin
 pin_id(hid_t id)
 {
-    struct id_entry *entry = id_entry(id);
-    if (entry)
-        entry->count++;
-    return (struct pin){entry ? id : 0};
+    return (struct pin){id_pin(id) ? id : 0};
 }
 
 static inline void
-pin_release(struct pin *pin)
+pin_release(const struct pin *pin)
 {
-    struct id_entry *entry = id_entry(pin->id);
-    if (entry && entry->count > 1)
-        entry->count--;
-    else if (entry)
-        id_release(pin->id, ID_LIBRARY);
+    id_unpin(pin->id);
 }
 
 /* An ID that was made for the application, but that the library only looks at and closes at scope exit. */

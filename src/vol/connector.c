@@ -169,6 +169,43 @@ connector_info_parse(const struct connector *connector, const char *text, void *
     return 0;
 }
 
+int
+connector_token_compare(const struct connector *connector, void *data, const H5O_token_t *a, const H5O_token_t *b,
+                        int *order)
+{
+    if (!a || !b)
+        *order = COMPARE(a != NULL, b != NULL);
+    else if (!connector->cls.token_cls.cmp)
+        *order = memcmp(a, b, sizeof *a);
+    else if (connector->cls.token_cls.cmp(data, a, b, order) < 0)
+        return FAIL(OHDR, CANTCOMPARE, "cannot compare the tokens");
+    return 0;
+}
+
+int
+connector_token_format(const struct connector *connector, void *data, H5I_type_t type, const H5O_token_t *token,
+                       char **out)
+{
+    if (!token || !out)
+        return FAIL(ARGS, BADVALUE, "neither the token nor the place for its text can be NULL");
+    *out = NULL;
+    if (connector->cls.token_cls.to_str && connector->cls.token_cls.to_str(data, type, token, out) < 0)
+        return FAIL(OHDR, CANTSERIALIZE, "cannot write the token as text");
+    return 0;
+}
+
+int
+connector_token_parse(const struct connector *connector, void *data, H5I_type_t type, const char *text,
+                      H5O_token_t *out)
+{
+    if (!text || !out)
+        return FAIL(ARGS, BADVALUE, "neither the text nor the place for its token can be NULL");
+    memset(out, 0xff, sizeof *out);
+    if (connector->cls.token_cls.from_str && connector->cls.token_cls.from_str(data, type, text, out) < 0)
+        return FAIL(OHDR, CANTUNSERIALIZE, "\"%s\" is not a token", text);
+    return 0;
+}
+
 static int
 list_info_copy(hid_t id, const void *info, void **out)
 {

@@ -33,6 +33,14 @@ int connector_info_compare(const struct connector *connector, const void *a, con
 int connector_info_free(const struct connector *connector, void *info);
 int connector_info_parse(const struct connector *connector, const char *text, void **out);
 
+/* A connector need not have these methods. A NULL token sorts first. */
+int connector_token_compare(const struct connector *connector, void *data, const H5O_token_t *a, const H5O_token_t *b,
+                            int *order);
+int connector_token_format(const struct connector *connector, void *data, H5I_type_t type, const H5O_token_t *token,
+                           char **out);
+int connector_token_parse(const struct connector *connector, void *data, H5I_type_t type, const char *text,
+                          H5O_token_t *out);
+
 /* Pushes the error for a method that the connector lacks. */
 int connector_lacks(const struct connector *connector, const char *method) __attribute__((cold));
 

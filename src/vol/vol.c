@@ -299,8 +299,8 @@ vol_file_id(struct vol_object *object, H5I_type_t type, enum id_holder holder)
     return id;
 }
 
-static char *
-file_name_of(hid_t id)
+char *
+vol_file_name(hid_t id)
 {
     struct vol_object *object = vol_object_from_any_id(id);
     size_t length = 0;
@@ -320,7 +320,7 @@ vol_module_init(void)
     id_type_create(H5I_DATASET, close_dataset);
     id_type_create(H5I_ATTR, close_attribute);
     type_hooks.close_committed = close_committed_type;
-    type_hooks.file_name = file_name_of;
+    type_hooks.file_name = vol_file_name;
     native_install_hooks();
     return connectors_init();
 }

@@ -77,6 +77,9 @@ void *vol_unwrap_remove(hid_t id);
 /* The ID of the file that holds the object, with a new reference. */
 hid_t vol_file_id(struct vol_object *object, H5I_type_t type, enum id_holder holder);
 
+/* The name of the file that an ID belongs to, to be freed. */
+char *vol_file_name(hid_t id);
+
 /* What the connectors of a stack need to wrap an object that the bottom one opens. Shared, and counted. */
 struct wrap_context {
     size_t references;
