@@ -24,9 +24,12 @@ decode_chunk_dims(struct cursor *in, unsigned ndims, unsigned width, struct layo
     if (ndims < 2 || ndims > H5S_MAX_RANK + 1 || width < 1 || width > 8)
         return FAIL(OHDR, BADVALUE, "layout message has %u chunk dimensions of %u bytes", ndims, width);
     out->rank = ndims - 1;
+    out->nbytes = 1;
     for (unsigned i = 0; i < out->rank; i++)
-        out->chunk_dims[i] = cursor_uint(in, width);
-    cursor_skip(in, width);
+        out->nbytes *= out->chunk_dims[i] = cursor_uint(in, width);
+    out->nbytes *= out->element_nbytes = cursor_uint(in, width);
+    if (out->nbytes == 0)
+        return FAIL(OHDR, BADVALUE, "layout message has a chunk dimension of 0");
     return cursor_check(in);
 }
 

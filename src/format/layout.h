@@ -35,7 +35,7 @@ struct layout {
     hsize_t chunk_dims[H5S_MAX_RANK];
 };
 
-/* Versions 1 to 5, into a layout whose fields before chunk_dims are zero. layout_fit must follow. */
+/* Versions 1 to 5, into a layout whose fields before chunk_dims are zero. Nothing is checked against the dataset. */
 int layout_decode(struct cursor *in, struct layout *out);
 /* Checks a stored or new layout against its dataset, and sets the sizes. A new compact one gets zeroed values. */
 int layout_fit(struct layout *layout, const struct space *space, size_t element_nbytes);

@@ -110,3 +110,15 @@ virtual_block_delete(struct container *container, const struct layout *layout)
     blob_id_of(container, layout, id);
     return layout->addr == HADDR_UNDEF ? 0 : global_heap_discard(container, id);
 }
+
+int
+virtual_block_nbytes(struct container *container, const struct layout *layout, hsize_t *out)
+{
+    uint8_t id[MAX_ID_NBYTES];
+    struct cursor in = {0};
+    blob_id_of(container, layout, id);
+    if (layout->addr != HADDR_UNDEF)
+        TRY(global_heap_view(container, id, &in));
+    *out = cursor_left(&in);
+    return 0;
+}

@@ -11,5 +11,6 @@ int virtual_block_write(struct container *container, const struct virtual_mappin
 int virtual_block_read(struct container *container, const struct layout *layout, const struct space *extent,
                        struct virtual_mappings *out);
 int virtual_block_delete(struct container *container, const struct layout *layout);
+int virtual_block_nbytes(struct container *container, const struct layout *layout, hsize_t *out);
 
 #endif
