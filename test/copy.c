@@ -159,10 +159,10 @@ TEST(a_failed_copy_leaves_nothing)
 static void
 add_typed(hid_t file, const char *type_path, const char *path, int mark)
 {
-    hid_t type = OK(H5Tcopy(H5T_NATIVE_INT));
+    /* Stock is documented to compare attributes, but tells only the types apart. */
+    hid_t type = OK(H5Tcopy(ON_H5LOOM || mark == 2 ? H5T_NATIVE_INT : H5T_NATIVE_SHORT));
     OK(H5Tcommit2(file, type_path, type, DEF, DEF, DEF));
-    if (ON_H5LOOM || mark == 1)
-        add_attribute(type, ".", "mark", H5T_NATIVE_INT, &mark);
+    add_attribute(type, ".", "mark", H5T_NATIVE_INT, &mark);
     add_values(file, path, type, 1, &mark);
     OK(H5Tclose(type));
 }

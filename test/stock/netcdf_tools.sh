@@ -1,0 +1,18 @@
+#!/usr/bin/env bash
+# Stock's ncgen, nccopy and ncdump give the same results on both libraries.
+# shellcheck source=test/stock/clients/compare.sh
+. "$H5LOOM_SOURCE/test/stock/clients/compare.sh"
+
+[[ -x $STOCK/bin/ncgen ]] || skip "netCDF is not installed beside stock"
+
+generate() {
+    "$STOCK/bin/ncgen" -k nc4 -o model.nc "$clients/model.cdl"
+    "$STOCK/bin/nccopy" model.nc copy.nc
+    "$STOCK/bin/nccopy" -F /x,1,3 -c x:3 -c temperature:2,2 model.nc packed.nc
+}
+
+dump() {
+    for name in model copy packed; do "$STOCK/bin/ncdump" -s "$name.nc"; done
+}
+
+compare generate dump
