@@ -82,6 +82,13 @@ moves_alone(const struct collective *collective)
     return collective->features & H5D_MPIO_MPI_OPT_TYPES_ENV_VAR_DISABLED;
 }
 
+/* Whether ranks write on their own between rounds. Then neither we nor MPI-IO may rewrite the holes between pieces. */
+static bool
+has_lone_writers(const struct collective *collective)
+{
+    return collective->features & IS_WRITE && collective->features & (HAS_BLOBS | HAS_VIRTUAL);
+}
+
 /* Under multi-chunk each job runs through two flows, and each takes the chunks that the other leaves. */
 static bool
 takes_collective_chunk(void *data, const struct job *job, haddr_t addr)
@@ -138,9 +145,7 @@ run_flow(struct collective *collective)
     if (!moves_alone(collective)) {
         flow.batch.comm = collective->comm;
         flow.batch.makes_collective_requests = collective->makes_collective_requests;
-        /* Only while no rank writes on its own, and only where one page cache serves them all. */
-        flow.batch.fills_holes =
-            node_of(collective->comm)->is_whole && !(collective->features & (HAS_BLOBS | HAS_VIRTUAL));
+        flow.batch.fills_holes = node_of(collective->comm)->is_whole && !has_lone_writers(collective);
     }
     if (collective->scheme.is_multi_chunk) {
         status = move_independent_chunks(collective);
@@ -228,8 +233,9 @@ execute_collective(struct execution *execution, int status)
     TRY(agree_on_call(&collective, status));
     const uint64_t features = collective.features;
     /* Within one node the window has already done what MPI-IO's collective buffering would. */
-    collective.makes_collective_requests =
-        !node_of(collective.comm)->is_whole && !(features & WANTS_INDIVIDUAL_REQUESTS) && !moves_alone(&collective);
+    collective.makes_collective_requests = !node_of(collective.comm)->is_whole &&
+                                           !(features & WANTS_INDIVIDUAL_REQUESTS) && !moves_alone(&collective) &&
+                                           !has_lone_writers(&collective);
     /* Blobs are measured and written in one order, which two flows would upset. */
     if (features & HAS_PLAIN_CHUNKS && features & (WANTS_MULTI_CHUNK | HAS_CHUNK_THRESHOLD) &&
         !(features & HAS_BLOBS) && !moves_alone(&collective))
