@@ -25,6 +25,10 @@ info_equal(hid_t driver_id, const void *a, const void *b)
 int
 driver_module_init(void)
 {
+#ifdef H5_HAVE_PARALLEL
+    const char *setting = getenv("HDF5_MPI_OPT_TYPES");
+    H5FD_mpi_opt_types_g = !setting || strcmp(setting, "0") != 0;
+#endif
     id_type_create(H5I_VFL, class_close);
     fapl_driver_hooks = (struct info_hooks){driver_info_copy, driver_info_free, info_equal};
     hid_t id;
@@ -312,11 +316,11 @@ driver_control(H5FD_t *file, uint64_t operation, uint64_t flags, const void *inp
 }
 
 const struct driver_extras *
-driver_extras(const H5FD_t *file)
+driver_class_extras(const H5FD_class_t *class)
 {
 #ifdef H5_HAVE_PARALLEL
-    if (is_same_class(file->cls, &mpio_class))
+    if (is_same_class(class, &mpio_class))
         return &mpio_extras;
 #endif
-    return is_same_class(file->cls, &sec2_class) ? &sec2_extras : NULL;
+    return is_same_class(class, &sec2_class) ? &sec2_extras : NULL;
 }

@@ -80,6 +80,12 @@ struct driver_extras {
 };
 
 /* NULL for any other driver. */
-const struct driver_extras *driver_extras(const H5FD_t *file);
+const struct driver_extras *driver_class_extras(const H5FD_class_t *class);
+
+static inline const struct driver_extras *
+driver_extras(const H5FD_t *file)
+{
+    return driver_class_extras(file->cls);
+}
 
 #endif

@@ -15,6 +15,8 @@ enum {
     STAGE_NBYTES = 1 << 20
 };
 
+hbool_t H5FD_mpi_opt_types_g = true;
+
 struct mpio {
     H5FD_t public;
     MPI_File handle;

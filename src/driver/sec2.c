@@ -180,17 +180,10 @@ posix_delete(const char *name, hid_t fapl_id UNUSED)
     return unlink(name) < 0 ? FAIL_ERRNO(VFL, CANTDELETEFILE, errno, "unable to delete file: name = '%s'", name) : 0;
 }
 
-struct sec2 {
-    H5FD_t public;
-    struct posix_file posix;
-    haddr_t eoa;
-    bool has_unsynced_name;
-};
-
 static struct posix_file *
 posix_of(const H5FD_t *file)
 {
-    return &((struct sec2 *)file)->posix;
+    return &((struct sec2_file *)file)->posix;
 }
 
 static H5FD_t *
@@ -198,14 +191,14 @@ sec2_open(const char *name, unsigned flags, hid_t fapl_id, haddr_t max_address)
 {
     if (max_address == 0 || max_address > DRIVER_MAX_ADDRESS)
         return FAIL_NULL(ARGS, BADRANGE, "bogus maxaddr");
-    AUTO_FREE struct sec2 *file = memory_zeroed(1, sizeof *file);
+    AUTO_FREE struct sec2_file *file = memory_zeroed(1, sizeof *file);
     if (!file || posix_open(&file->posix, name, flags, 0, fapl_id) < 0)
         return NULL;
     file->has_unsynced_name = flags & ACCESS_CREATE;
-    return &TAKE(file)->public;
+    return &TAKE(file)->head;
 }
 
-static herr_t
+herr_t
 sec2_close(H5FD_t *file)
 {
     int status = posix_close(posix_of(file));
@@ -213,7 +206,7 @@ sec2_close(H5FD_t *file)
     return status;
 }
 
-static int
+int
 sec2_compare(const H5FD_t *a, const H5FD_t *b)
 {
     return posix_compare(posix_of(a), posix_of(b));
@@ -229,39 +222,39 @@ sec2_query(const H5FD_t *file UNUSED, unsigned long *features)
     return 0;
 }
 
-static haddr_t
+haddr_t
 sec2_get_eoa(const H5FD_t *file, H5FD_mem_t type UNUSED)
 {
-    return ((const struct sec2 *)file)->eoa;
+    return ((const struct sec2_file *)file)->eoa;
 }
 
-static herr_t
+herr_t
 sec2_set_eoa(H5FD_t *file, H5FD_mem_t type UNUSED, haddr_t addr)
 {
-    ((struct sec2 *)file)->eoa = addr;
+    ((struct sec2_file *)file)->eoa = addr;
     return 0;
 }
 
-static haddr_t
+haddr_t
 sec2_get_eof(const H5FD_t *file, H5FD_mem_t type UNUSED)
 {
     return posix_of(file)->eof;
 }
 
-static herr_t
+herr_t
 sec2_get_handle(H5FD_t *file, hid_t fapl_id UNUSED, void **out)
 {
     *out = &posix_of(file)->descriptor;
     return 0;
 }
 
-static herr_t
+herr_t
 sec2_read(H5FD_t *file, H5FD_mem_t type UNUSED, hid_t dxpl_id UNUSED, haddr_t addr, size_t nbytes, void *out)
 {
     return posix_read(posix_of(file), addr, nbytes, out);
 }
 
-static herr_t
+herr_t
 sec2_write(H5FD_t *file, H5FD_mem_t type UNUSED, hid_t dxpl_id UNUSED, haddr_t addr, size_t nbytes, const void *bytes)
 {
     return posix_write(posix_of(file), addr, nbytes, bytes);
@@ -273,19 +266,19 @@ sec2_set_size(H5FD_t *file, haddr_t size)
     return posix_set_size(posix_of(file), size);
 }
 
-static herr_t
+herr_t
 sec2_truncate(H5FD_t *file, hid_t dxpl_id UNUSED, hbool_t closing UNUSED)
 {
     return sec2_set_size(file, sec2_get_eoa(file, H5FD_MEM_DEFAULT));
 }
 
-static herr_t
+herr_t
 sec2_lock(H5FD_t *file, hbool_t exclusive)
 {
     return posix_lock(posix_of(file), exclusive);
 }
 
-static herr_t
+herr_t
 sec2_unlock(H5FD_t *file)
 {
     return posix_unlock(posix_of(file));
@@ -376,7 +369,7 @@ sync_directory_of(const char *name)
 static int
 sec2_sync(H5FD_t *public)
 {
-    struct sec2 *file = (struct sec2 *)public;
+    struct sec2_file *file = (struct sec2_file *)public;
     if (TEMP_FAILURE_RETRY(fdatasync(file->posix.descriptor)) < 0)
         return FAIL_ERRNO(IO, WRITEERROR, errno, "file sync failed: name = '%s'", file->posix.name);
     if (file->has_unsynced_name)

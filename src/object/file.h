@@ -18,8 +18,7 @@ struct shared_file {
     unsigned flags;       /* ACCESS_WRITE, ACCESS_SWMR_WRITE and ACCESS_SWMR_READ of driver/driver.h */
     unsigned long number; /* what H5Fget_fileno and H5Oget_info report */
     H5F_close_degree_t close_degree;
-    hid_t fapl_id; /* a private copy of the list that the file was first opened with */
-    struct fapl *fapl;
+    struct fapl *fapl; /* a copy of the settings that the file was first opened with */
     bool minimizes_dataset_headers;
     struct file_objects objects;
 };
@@ -30,7 +29,7 @@ struct file {
     char *name;        /* as it was given */
     char *directory;   /* absolute, ending in a slash: where relative external and virtual names start */
     unsigned flags;    /* as in the shared file, but what this handle asked for */
-    bool is_held;
+    bool is_held, was_closed;
     size_t references;
     /* Kept by object/mount.h; both NULL unless the handle is part of a hierarchy of mounts. */
     struct file *parent;
@@ -86,6 +85,7 @@ hid_t file_creation_list(struct file *file, enum id_holder holder);
 int file_is_accessible(const char *name, hid_t fapl_id);
 int file_delete(const char *name, hid_t fapl_id);
 int file_start_swmr_write(struct file *file);
+bool file_has_page_buffer(const struct file *file);
 
 /* The first of all open shared files. */
 struct shared_file *file_list(void);

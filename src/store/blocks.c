@@ -295,28 +295,44 @@ cached_move(struct store *store, struct cached_block *cached, size_t nbytes)
     return allocator_free(store, block->kind->memory_type, old_addr, block->nbytes);
 }
 
-int
-store_resize(struct store *store, struct block *block, size_t nbytes)
+/* For a dirty block whose space has that size already. */
+static int
+cached_set_size(struct store *store, struct cached_block *cached, size_t nbytes)
 {
-    struct cached_block *cached = cached_of(block);
-    H5FD_mem_t type = block->kind->memory_type;
-    TRY(store_modify(store, block));
-    if (nbytes == block->nbytes)
-        return 0;
     store->blocks.generation++;
     TRY(cached_reserve(cached, nbytes));
-    int stays = !store->space.page_nbytes;
-    if (nbytes > block->nbytes)
-        TRY(stays = store_try_extend(store, type, block->addr, block->nbytes, nbytes - block->nbytes));
-    else if (stays)
-        TRY(allocator_free(store, type, block->addr + nbytes, block->nbytes - nbytes));
-    if (!stays)
-        TRY(cached_move(store, cached, nbytes));
     list_remove(&store->blocks.dirty, cached);
-    block->nbytes = nbytes;
+    cached->block.nbytes = nbytes;
     cached->committed_nbytes = MIN(cached->committed_nbytes, nbytes);
     list_append(&store->blocks.dirty, cached);
     return 0;
+}
+
+int
+store_grow_in_place(struct store *store, struct block *block, size_t nbytes)
+{
+    int grew = store_try_extend(store, block->kind->memory_type, block->addr, block->nbytes, nbytes - block->nbytes);
+    if (grew <= 0)
+        return grew;
+    TRY(store_modify(store, block));
+    TRY(cached_set_size(store, cached_of(block), nbytes));
+    return 1;
+}
+
+int
+store_resize(struct store *store, struct block *block, size_t nbytes)
+{
+    TRY(store_modify(store, block));
+    if (nbytes == block->nbytes)
+        return 0;
+    int grew = nbytes > block->nbytes ? store_grow_in_place(store, block, nbytes) : 0;
+    if (grew)
+        return MIN(grew, 0);
+    if (nbytes < block->nbytes && !store->space.page_nbytes)
+        TRY(allocator_free(store, block->kind->memory_type, block->addr + nbytes, block->nbytes - nbytes));
+    else
+        TRY(cached_move(store, cached_of(block), nbytes));
+    return cached_set_size(store, cached_of(block), nbytes);
 }
 
 int

@@ -56,11 +56,16 @@ int store_close(struct store *store);
 /* From now on no committed space is reused, since readers may still be looking at it. */
 void store_start_swmr(struct store *store);
 
+/* For a reader: moves the end address to where another process may have put it. */
+int store_follow_writer(struct store *store);
+/* How often a block is read before its checksum counts as wrong. */
+unsigned store_read_attempts(const struct fapl *fapl, unsigned flags);
+
 H5FD_t *store_driver(const struct store *store);
 /* These count from the start of the file: its size, without any journal; and the end that the superblock records. */
 haddr_t store_file_size(struct store *store);
 haddr_t store_recorded_end(const struct store *store);
-haddr_t store_base(const struct store *store);
+
 /* Moves the end address that far beyond the end of the file. */
 int store_grow(struct store *store, hsize_t nbytes);
 

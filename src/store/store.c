@@ -69,6 +69,14 @@ store_start(struct store *store, const char *name, unsigned flags, const struct 
                          &(struct store_layout){.end = flags & ACCESS_CREATE ? 0 : store->size, .aggregates = true});
 }
 
+unsigned
+store_read_attempts(const struct fapl *fapl, unsigned flags)
+{
+    if (!(flags & (ACCESS_SWMR_READ | ACCESS_SWMR_WRITE)))
+        return 1;
+    return fapl->read_attempts ? fapl->read_attempts : SWMR_READ_ATTEMPTS;
+}
+
 struct store *
 store_open(H5FD_t *file, const char *name, unsigned flags, const struct fapl *fapl)
 {
@@ -82,7 +90,7 @@ store_open(H5FD_t *file, const char *name, unsigned flags, const struct fapl *fa
     store->comm = store->extras && store->extras->comm ? store->extras->comm(file) : NULL;
     store->is_writable = flags & ACCESS_WRITE;
     store->is_swmr_reader = flags & ACCESS_SWMR_READ;
-    store->read_attempts = !store->is_swmr_reader ? 1 : fapl->read_attempts ? fapl->read_attempts : SWMR_READ_ATTEMPTS;
+    store->read_attempts = store->is_swmr_reader ? store_read_attempts(fapl, flags) : 1;
     store->syncs = fapl->sync || environment_asks_for_sync();
     store->is_opening = true;
     if (store_start(store, name, flags, fapl) < 0) {

@@ -56,6 +56,8 @@ struct block *store_place(struct store *store, const struct block_kind *kind, ha
 int store_modify(struct store *store, struct block *block);
 /* Keeps the bytes, zeroes new ones and moves the block if it must; the caller looks at addr and bytes again. */
 int store_resize(struct store *store, struct block *block, size_t nbytes);
+/* As store_resize to a larger size, if the block can stay where it is: 1 if it grew, 0 if not. */
+int store_grow_in_place(struct store *store, struct block *block, size_t nbytes);
 /* Drops the block and frees its space. */
 int store_delete(struct store *store, struct block *block);
 /* Drops the block at the address, if one is cached, and leaves its space allocated. */
@@ -107,6 +109,8 @@ struct comm *store_comm(const struct store *store);
  * others, so it should now visit what they will need and it may not, such as the chunk index of a dataset being opened.
  */
 bool store_feeds_ranks(const struct store *store);
+/* Where address 0 lies in the file. */
+haddr_t store_base(const struct store *store);
 const char *store_name(const struct store *store);
 /* The time for timestamps, which is the same on all ranks. */
 uint32_t store_time(const struct store *store);
