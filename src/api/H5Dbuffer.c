@@ -36,6 +36,7 @@ herr_t
 H5Diterate(void *buf, hid_t type_id, hid_t space_id, H5D_operator_t op, void *operator_data)
 {
     API_ENTER(-1);
+    H5TRACE5("e", "*xiiDO*x", buf, type_id, space_id, op, operator_data);
     if (!op)
         API_RETURN(FAIL(ARGS, BADVALUE, "no operator is given"));
     LOCAL_SPACE(space);
@@ -82,6 +83,7 @@ herr_t
 H5Dfill(const void *fill, hid_t fill_type_id, void *buf, hid_t buf_type_id, hid_t space_id)
 {
     API_ENTER(-1);
+    H5TRACE5("e", "*xi*xii", fill, fill_type_id, buf, buf_type_id, space_id);
     LOCAL_SPACE(space);
     size_t nbytes;
     const struct type *fill_type, *buffer_type;
@@ -103,6 +105,7 @@ H5Dgather(hid_t src_space_id, const void *src_buf, hid_t type_id, size_t dst_buf
           H5D_gather_func_t op, void *op_data)
 {
     API_ENTER(-1);
+    H5TRACE7("e", "i*xizxDg*x", src_space_id, src_buf, type_id, dst_buf_size, dst_buf, op, op_data);
     LOCAL_SPACE(space);
     size_t nbytes;
     TRY(take_selection(src_space_id, type_id, src_buf, &space, &nbytes));
@@ -124,6 +127,7 @@ herr_t
 H5Dscatter(H5D_scatter_func_t op, void *op_data, hid_t type_id, hid_t dst_space_id, void *dst_buf /*out*/)
 {
     API_ENTER(-1);
+    H5TRACE5("e", "DS*xiix", op, op_data, type_id, dst_space_id, dst_buf);
     if (!op)
         API_RETURN(FAIL(ARGS, BADVALUE, "no callback is given"));
     LOCAL_SPACE(space);

@@ -47,6 +47,7 @@ herr_t
 H5Sselect_all(hid_t spaceid)
 {
     API_ENTER(-1);
+    H5TRACE1("e", "i", spaceid);
     struct space *space;
     TRY_POINTER(space = space_from_id_unsettled(spaceid));
     selection_set_all(space);
@@ -57,6 +58,7 @@ herr_t
 H5Sselect_none(hid_t spaceid)
 {
     API_ENTER(-1);
+    H5TRACE1("e", "i", spaceid);
     struct space *space;
     TRY_POINTER(space = space_from_id_unsettled(spaceid));
     selection_set_none(space);
@@ -67,6 +69,7 @@ herr_t
 H5Sselect_elements(hid_t space_id, H5S_seloper_t op, size_t num_elem, const hsize_t *coord)
 {
     API_ENTER(-1);
+    H5TRACE4("e", "iSsz*h", space_id, op, num_elem, coord);
     struct space *space;
     TRY_POINTER(space = space_from_id_unsettled(space_id));
     API_RETURN(selection_add_points(space, op, num_elem, coord));
@@ -87,6 +90,7 @@ H5Sselect_hyperslab(hid_t space_id, H5S_seloper_t op, const hsize_t start[/*spac
                     const hsize_t block[/*space_id*/])
 {
     API_ENTER(-1);
+    H5TRACE6("e", "iSs*[a0]h*[a0]h*[a0]h*[a0]h", space_id, op, start, stride, count, block);
     struct space *space;
     TRY_POINTER(space = space_from_id_unsettled(space_id));
     API_RETURN(select_hyperslab(space, op, start, stride, count, block));
@@ -98,6 +102,7 @@ H5Scombine_hyperslab(hid_t space_id, H5S_seloper_t op, const hsize_t start[/*spa
                      const hsize_t block[/*space_id*/])
 {
     API_ENTER(H5I_INVALID_HID);
+    H5TRACE6("i", "iSs*[a0]h*[a0]h*[a0]h*[a0]h", space_id, op, start, stride, count, block);
     struct space *space;
     TRY_POINTER(space = space_from_id(space_id));
     TRY_POINTER(space = space_copy(space));
@@ -122,6 +127,7 @@ hid_t
 H5Scombine_select(hid_t space1_id, H5S_seloper_t op, hid_t space2_id)
 {
     API_ENTER(H5I_INVALID_HID);
+    H5TRACE3("i", "iSsi", space1_id, op, space2_id);
     struct space *first, *second;
     TRY(check_operands(space1_id, op, space2_id, &first, &second));
     TRY_POINTER(first = space_copy(first));
@@ -132,6 +138,7 @@ herr_t
 H5Smodify_select(hid_t space1_id, H5S_seloper_t op, hid_t space2_id)
 {
     API_ENTER(-1);
+    H5TRACE3("e", "iSsi", space1_id, op, space2_id);
     struct space *first, *second;
     TRY(check_operands(space1_id, op, space2_id, &first, &second));
     API_RETURN(selection_combine(first, op, second));
@@ -141,6 +148,7 @@ herr_t
 H5Sselect_copy(hid_t dst_id, hid_t src_id)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "ii", dst_id, src_id);
     struct space *target, *source;
     TRY_POINTER(source = space_from_id(src_id));
     TRY_POINTER(target = space_from_id_unsettled(dst_id));
@@ -151,6 +159,7 @@ herr_t
 H5Soffset_simple(hid_t space_id, const hssize_t offset[/*space_id*/])
 {
     API_ENTER(-1);
+    H5TRACE2("e", "i*[a0]Hs", space_id, offset);
     struct space *space;
     TRY_POINTER(space = space_from_id_unsettled(space_id));
     if (!space->rank)
@@ -163,6 +172,7 @@ herr_t
 H5Sselect_adjust(hid_t spaceid, const hssize_t offset[/*spaceid*/])
 {
     API_ENTER(-1);
+    H5TRACE2("e", "i*[a0]Hs", spaceid, offset);
     struct space *space;
     TRY_POINTER(space = space_from_id(spaceid));
     NEED(offset);
@@ -181,6 +191,7 @@ hid_t
 H5Sselect_project_intersection(hid_t src_space_id, hid_t dst_space_id, hid_t src_intersect_space_id)
 {
     API_ENTER(H5I_INVALID_HID);
+    H5TRACE3("i", "iii", src_space_id, dst_space_id, src_intersect_space_id);
     struct space *source, *target, *window, *result;
     TRY_POINTER(source = space_from_id(src_space_id));
     TRY_POINTER(target = space_from_id(dst_space_id));
@@ -193,6 +204,7 @@ H5S_sel_type
 H5Sget_select_type(hid_t spaceid)
 {
     API_ENTER(H5S_SEL_ERROR);
+    H5TRACE1("St", "i", spaceid);
     const struct space *space;
     TRY_POINTER(space = space_from_id(spaceid));
     API_RETURN(selection_type(space));
@@ -202,6 +214,7 @@ hssize_t
 H5Sget_select_npoints(hid_t spaceid)
 {
     API_ENTER(-1);
+    H5TRACE1("Hs", "i", spaceid);
     const struct space *space;
     TRY_POINTER(space = space_from_id(spaceid));
     API_RETURN((hssize_t)space->nselected);
@@ -211,6 +224,7 @@ htri_t
 H5Sselect_valid(hid_t spaceid)
 {
     API_ENTER(-1);
+    H5TRACE1("t", "i", spaceid);
     const struct space *space;
     TRY_POINTER(space = space_from_id(spaceid));
     API_RETURN(selection_fits(space, space->dims));
@@ -220,6 +234,7 @@ herr_t
 H5Sget_select_bounds(hid_t spaceid, hsize_t start[] /*out*/, hsize_t end[] /*out*/)
 {
     API_ENTER(-1);
+    H5TRACE3("e", "ixx", spaceid, start, end);
     const struct space *space;
     NEED(start);
     NEED(end);
@@ -238,6 +253,7 @@ htri_t
 H5Sselect_shape_same(hid_t space1_id, hid_t space2_id)
 {
     API_ENTER(-1);
+    H5TRACE2("t", "ii", space1_id, space2_id);
     const struct space *a, *b;
     TRY_POINTER(a = space_from_id(space1_id));
     TRY_POINTER(b = space_from_id(space2_id));
@@ -248,6 +264,7 @@ htri_t
 H5Sselect_intersect_block(hid_t space_id, const hsize_t start[/*space_id*/], const hsize_t end[/*space_id*/])
 {
     API_ENTER(-1);
+    H5TRACE3("t", "i*[a0]h*[a0]h", space_id, start, end);
     const struct space *space;
     TRY_POINTER(space = space_from_id(space_id));
     NEED(start);
@@ -262,6 +279,7 @@ hssize_t
 H5Sget_select_elem_npoints(hid_t spaceid)
 {
     API_ENTER(-1);
+    H5TRACE1("Hs", "i", spaceid);
     const struct space *space;
     TRY_POINTER(space = points_from_id(spaceid));
     API_RETURN((hssize_t)space->nselected);
@@ -271,6 +289,7 @@ herr_t
 H5Sget_select_elem_pointlist(hid_t spaceid, hsize_t startpoint, hsize_t numpoints, hsize_t buf[] /*out*/)
 {
     API_ENTER(-1);
+    H5TRACE4("e", "ihhx", spaceid, startpoint, numpoints, buf);
     const struct space *space;
     NEED(buf);
     TRY_POINTER(space = points_from_id(spaceid));
@@ -284,6 +303,7 @@ hssize_t
 H5Sget_select_hyper_nblocks(hid_t spaceid)
 {
     API_ENTER(-1);
+    H5TRACE1("Hs", "i", spaceid);
     const struct space *space;
     TRY_POINTER(space = finite_hyperslab_from_id(spaceid));
     API_RETURN((hssize_t)hyperslab_count_blocks(space, true));
@@ -293,6 +313,7 @@ herr_t
 H5Sget_select_hyper_blocklist(hid_t spaceid, hsize_t startblock, hsize_t numblocks, hsize_t buf[] /*out*/)
 {
     API_ENTER(-1);
+    H5TRACE4("e", "ihhx", spaceid, startblock, numblocks, buf);
     const struct space *space;
     NEED(buf);
     TRY_POINTER(space = finite_hyperslab_from_id(spaceid));
@@ -304,6 +325,7 @@ htri_t
 H5Sis_regular_hyperslab(hid_t spaceid)
 {
     API_ENTER(-1);
+    H5TRACE1("t", "i", spaceid);
     const struct space *space;
     TRY_POINTER(space = hyperslab_from_id(spaceid));
     API_RETURN(space->kind == SELECTION_REGULAR);
@@ -314,6 +336,7 @@ H5Sget_regular_hyperslab(hid_t spaceid, hsize_t start[] /*out*/, hsize_t stride[
                          hsize_t block[] /*out*/)
 {
     API_ENTER(-1);
+    H5TRACE5("t", "ixxxx", spaceid, start, stride, count, block);
     const struct space *space;
     TRY_POINTER(space = hyperslab_from_id(spaceid));
     if (space->kind != SELECTION_REGULAR)
@@ -343,6 +366,7 @@ hid_t
 H5Ssel_iter_create(hid_t spaceid, size_t elmt_size, unsigned flags)
 {
     API_ENTER(H5I_INVALID_HID);
+    H5TRACE3("i", "izIu", spaceid, elmt_size, flags);
     const struct space *space;
     TRY_POINTER(space = space_from_id(spaceid));
     if (!elmt_size)
@@ -366,6 +390,7 @@ H5Ssel_iter_get_seq_list(hid_t sel_iter_id, size_t maxseq, size_t maxelmts, size
                          size_t *nelmts /*out*/, hsize_t *off /*out*/, size_t *len /*out*/)
 {
     API_ENTER(-1);
+    H5TRACE7("e", "izzxxxx", sel_iter_id, maxseq, maxelmts, nseq, nelmts, off, len);
     struct selection_iterator *iterator;
     TRY_POINTER(iterator = iterator_from_id(sel_iter_id));
     NEED(nseq);
@@ -380,6 +405,7 @@ herr_t
 H5Ssel_iter_reset(hid_t sel_iter_id, hid_t space_id)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "ii", sel_iter_id, space_id);
     struct selection_iterator *iterator;
     const struct space *space;
     TRY_POINTER(iterator = iterator_from_id(sel_iter_id));
@@ -391,6 +417,7 @@ herr_t
 H5Ssel_iter_close(hid_t sel_iter_id)
 {
     API_ENTER(-1);
+    H5TRACE1("e", "i", sel_iter_id);
     TRY_POINTER(iterator_from_id(sel_iter_id));
     TRY(id_release(sel_iter_id, ID_APPLICATION));
     API_RETURN(0);

@@ -16,6 +16,7 @@ herr_t
 H5Zregister(const void *cls)
 {
     API_ENTER(-1);
+    H5TRACE1("e", "*x", cls);
     if (!cls)
         API_RETURN(FAIL(ARGS, BADVALUE, "no filter class is given"));
     /* The older class starts with its number, which is never as low as a version. */
@@ -80,6 +81,7 @@ herr_t
 H5Zunregister(H5Z_filter_t id)
 {
     API_ENTER(-1);
+    H5TRACE1("e", "Zf", id);
     TRY(check_own_number(id));
     int status = filter_is_registered(id) ? 0 : FAIL(PLINE, NOTFOUND, "filter %d is not registered", id);
     if (status < 0 || check_unused(id, H5I_DATASET) < 0 || check_unused(id, H5I_GROUP) < 0 || flush_files() < 0)
@@ -92,6 +94,7 @@ htri_t
 H5Zfilter_avail(H5Z_filter_t id)
 {
     API_ENTER(-1);
+    H5TRACE1("t", "Zf", id);
     if (id < 0 || id > H5Z_FILTER_MAX)
         API_RETURN(FAIL(ARGS, BADVALUE, "%d is not a filter number", id));
     API_RETURN(filter_is_available(id));
@@ -101,6 +104,7 @@ herr_t
 H5Zget_filter_info(H5Z_filter_t filter, unsigned *filter_config_flags /*out*/)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "Zfx", filter, filter_config_flags);
     if (!filter_is_available(filter)) {
         (void)FAIL(PLINE, NOTFOUND, "required filter %d is not registered", filter);
         API_RETURN(FAIL(PLINE, CANTGET, "cannot describe the filter"));

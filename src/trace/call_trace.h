@@ -12,9 +12,12 @@ extern bool call_trace_on;
 /* names is the arguments' names, separated by commas; their values follow. Sets call->traced if it printed. */
 void call_trace_enter(struct call *call, const char *function, const char *result_code, const char *argument_codes,
                       const char *names, ...) __attribute__((cold));
-void call_trace_return(const struct call *call) __attribute__((cold));
+/* Ends a call that the call trace or the recorder has marked as traced. */
+void call_trace_return(const struct call *call);
 
-int call_trace_init(void);
+/* Reads HDF5_DEBUG. */
+void call_trace_init(void);
+void call_trace_shutdown(void);
 
 #define H5TRACE0(result, codes)                                    \
     do {                                                           \

@@ -4,21 +4,71 @@
 
 #include <stdint.h>
 
+#define TRACE_MAGIC  "H5LTRACE"
+#define TRACE_SUFFIX ".h5trace"
+
+enum {
+    TRACE_VERSION = 1,
+    TRACE_NSLOTS = 1 << 14, /* for names; slot 0 is always the empty one */
+    TRACE_MAX_NAME_LENGTH = 4095,
+    TRACE_MAX_DEPTH = 16, /* of calls within calls */
+    TRACE_MAX_RANK = 32
+};
+
+enum trace_state {
+    TRACE_OPEN, /* the process is running, or has died */
+    TRACE_CLOSED,
+    TRACE_ABANDONED /* the file could not be written any further */
+};
+
+/*
+ * The start of a file, in little-endian order. A buffer follows, and at head_nbytes the settled part of the log.
+ * The log goes on in the first log_nbytes - settled_nbytes bytes of the buffer.
+ */
+struct trace_header {
+    char magic[8];
+    uint32_t version, head_nbytes;
+    uint64_t log_nbytes, settled_nbytes;
+    uint32_t state, rank, nranks, pid;
+    uint64_t host, job;     /* hashes; job is 0 if the launcher does not name it */
+    uint64_t process_start; /* with origin_pid, of the process that first recorded: a forked child keeps both */
+    uint64_t epoch;         /* what to add to a time in the log to count it from 1970, as the other times here are */
+    uint64_t last_time;
+    uint32_t origin_pid, reserved;
+    char program[80], host_name[80];
+};
+
+/* A record is its type and then these fields, all as LEB128 numbers. A time is a zigzag step from the one before. */
+enum trace_record {
+    RECORD_TYPE_NAME = 1, /* slot, length, and that many bytes */
+    RECORD_TYPE_CALL,     /* time, operation, file, object, attribute */
+    RECORD_TYPE_RETURN,   /* time, failed, bytes */
+    RECORD_TYPE_STAGE,    /* stage, nanoseconds */
+    RECORD_TYPE_DATASET,  /* file, object, selection, filtered, elements, element size, I/O mode, chunk mode, local
+                             cause,  global cause, chunks, elements of a chunk, rank, and that many sizes */
+    RECORD_TYPE_REQUEST,  /* time, nanoseconds, flags, file, offset, bytes */
+    RECORD_TYPE_PHASE,    /* time, name */
+    RECORD_TYPE_MEETING,  /* time, file, ranks */
+    RECORD_TYPE_THREAD    /* number */
+};
+
 /* An operation is named after the call, whatever its version and its _by_name, _by_idx, _anon or _async form. */
-#define TRACE_OPERATIONS(X)                                                                                       \
-    X(H5Fcreate)                                                                                                  \
-    X(H5Fopen) X(H5Fflush) X(H5Fclose) X(H5Fdelete) X(H5Gcreate) X(H5Gopen) X(H5Gflush) X(H5Gclose) X(H5Dcreate)  \
-        X(H5Dopen) X(H5Dread) X(H5Dwrite) X(H5Dread_multi) X(H5Dwrite_multi) X(H5Dread_chunk) X(H5Dwrite_chunk)   \
-            X(H5Dset_extent) X(H5Dflush) X(H5Drefresh) X(H5Dclose) X(H5Acreate) X(H5Aopen) X(H5Aread) X(H5Awrite) \
-                X(H5Adelete) X(H5Arename) X(H5Aiterate) X(H5Aclose) X(H5Oopen) X(H5Ocopy) X(H5Ovisit) X(H5Oflush) \
-                    X(H5Oclose) X(H5Lcreate) X(H5Ldelete) X(H5Lmove) X(H5Literate) X(H5Tcommit) X(H5Topen)        \
-                        X(H5Idec_ref)
+#define TRACE_OPERATIONS(X)                                                                                           \
+    X(H5Fcreate)                                                                                                      \
+    X(H5Fopen)                                                                                                        \
+    X(H5Fflush) X(H5Fclose) X(H5Fdelete) X(H5Gcreate) X(H5Gopen) X(H5Gflush) X(H5Gclose) X(H5Dcreate) X(H5Dopen)      \
+        X(H5Dread) X(H5Dwrite) X(H5Dread_multi) X(H5Dwrite_multi) X(H5Dread_chunk) X(H5Dwrite_chunk) X(H5Dset_extent) \
+            X(H5Dflush) X(H5Drefresh) X(H5Dclose) X(H5Acreate) X(H5Aopen) X(H5Aread) X(H5Awrite) X(H5Adelete)         \
+                X(H5Arename) X(H5Aiterate) X(H5Aclose) X(H5Oopen) X(H5Ocopy) X(H5Ovisit) X(H5Oflush) X(H5Oclose)      \
+                    X(H5Lcreate) X(H5Ldelete) X(H5Lmove) X(H5Literate) X(H5Tcommit) X(H5Topen)
 
 enum trace_operation {
 #define X(name) OPERATION_##name,
     TRACE_OPERATIONS(X)
 #undef X
-    OPERATION_COUNT
+    OPERATION_COUNT,
+    /* For the hook alone: it is recorded as the close that it causes. */
+    OPERATION_H5Idec_ref
 };
 
 /* The time of a transfer that is in no stage and no driver request is planning and copying. */

@@ -1,0 +1,126 @@
+/* The recorder's public calls, and what both kinds of tracing need to know about IDs. */
+#include "api/api.h"
+#include "api/tracing.h"
+#include "object/attribute.h"
+#include "object/file.h"
+#include "trace/recorder_control.h"
+#include "trace/values.h"
+#include "vol/native.h"
+#include "vol/vol.h"
+
+static const char *
+predefined_type_name(hid_t id)
+{
+#define NAMED(name)                   \
+    {                                 \
+        &H5T_##name##_g, "H5T_" #name \
+    }
+#define BOTH_ORDERS(name) NAMED(name##LE), NAMED(name##BE)
+#define OF_WIDTH(nbits)                                                                                        \
+    BOTH_ORDERS(STD_I##nbits), BOTH_ORDERS(STD_U##nbits), BOTH_ORDERS(STD_B##nbits), NAMED(NATIVE_INT##nbits), \
+        NAMED(NATIVE_UINT##nbits)
+    static const struct {
+        const hid_t *id;
+        const char *name;
+    } types[] = {NAMED(NATIVE_SCHAR),   NAMED(NATIVE_UCHAR),   NAMED(NATIVE_SHORT),   NAMED(NATIVE_USHORT),
+                 NAMED(NATIVE_INT),     NAMED(NATIVE_UINT),    NAMED(NATIVE_LONG),    NAMED(NATIVE_ULONG),
+                 NAMED(NATIVE_LLONG),   NAMED(NATIVE_ULLONG),  NAMED(NATIVE_FLOAT16), NAMED(NATIVE_FLOAT),
+                 NAMED(NATIVE_DOUBLE),  NAMED(NATIVE_LDOUBLE), NAMED(NATIVE_HSIZE),   NAMED(NATIVE_HBOOL),
+                 OF_WIDTH(8),           OF_WIDTH(16),          OF_WIDTH(32),          OF_WIDTH(64),
+                 BOTH_ORDERS(IEEE_F16), BOTH_ORDERS(IEEE_F32), BOTH_ORDERS(IEEE_F64), NAMED(C_S1),
+                 NAMED(FORTRAN_S1),     NAMED(STD_REF),        NAMED(STD_REF_OBJ),    NAMED(STD_REF_DSETREG)};
+    for (size_t i = 0; i < COUNT_OF(types) && id_type(id) == H5I_DATATYPE; i++)
+        if (*types[i].id == id)
+            return types[i].name;
+    return NULL;
+}
+
+static unsigned
+space_rank(hid_t id)
+{
+    const struct id_entry *entry = id_type(id) == H5I_DATASPACE ? id_entry(id) : NULL;
+    return entry && !entry->future ? ((const struct space *)entry->object)->rank : 0;
+}
+
+static bool
+becomes_close(hid_t id, enum trace_operation *operation)
+{
+    const struct id_entry *entry = id_entry(id);
+    H5I_type_t type = id_type(id);
+    *operation = type == H5I_FILE    ? OPERATION_H5Fclose
+                 : type == H5I_GROUP ? OPERATION_H5Gclose
+                 : type == H5I_ATTR  ? OPERATION_H5Aclose
+                                     : OPERATION_H5Dclose;
+    return entry && entry->application_count == 1 && (*operation != OPERATION_H5Dclose || type == H5I_DATASET);
+}
+
+/* Objects of a connector that does not end in the native one have no names here. */
+static bool
+describe(hid_t id, enum trace_operation *operation, struct recorded_subject *out)
+{
+    if (*operation == OPERATION_H5Idec_ref && !becomes_close(id, operation))
+        return false;
+    const struct vol_object *dataset = id_object(id, H5I_DATASET);
+    struct location root;
+    const struct location *at = &root;
+    if (LIKELY(dataset && dataset->connector->is_native)) {
+        at = &((const struct handle *)dataset->data)->at;
+    } else {
+        void *native = vol_native_object(id);
+        if (!native || native_location(native, id_type(id), &root) < 0)
+            return true;
+        if (id_type(id) == H5I_ATTR)
+            out->attribute = ((const struct attribute_handle *)native)->name;
+    }
+    out->file = at->file->name;
+    out->object = *operation == OPERATION_H5Fclose || *operation == OPERATION_H5Fflush ? NULL : at->path;
+    return true;
+}
+
+void
+tracing_init(void)
+{
+    value_hooks = (struct value_hooks){predefined_type_name, space_rank};
+    recorder_describe = describe;
+    call_trace_init();
+    const char *directory = secure_getenv("H5LOOM_TRACE");
+    int error = directory && *directory ? recorder_start(directory) : 0;
+    if (error)
+        recorder_give_up(directory, error);
+}
+
+void
+tracing_shutdown(void)
+{
+    recorder_stop();
+    recorder_set_phase(NULL);
+    call_trace_shutdown();
+}
+
+herr_t
+H5LOOMtrace_start(const char *directory)
+{
+    API_ENTER(-1);
+    H5TRACE1("e", "*s", directory);
+    if (!directory || !*directory)
+        API_RETURN(FAIL(ARGS, BADVALUE, "the trace needs a directory"));
+    int error = recorder_start(directory);
+    API_RETURN(error ? FAIL_ERRNO(FILE, CANTCREATE, error, "cannot write a trace in %s", directory) : 0);
+}
+
+herr_t
+H5LOOMtrace_stop(void)
+{
+    API_ENTER(-1);
+    H5TRACE0("e", "");
+    recorder_stop();
+    API_RETURN(0);
+}
+
+herr_t
+H5LOOMtrace_phase(const char *name)
+{
+    API_ENTER(-1);
+    H5TRACE1("e", "*s", name);
+    API_RETURN(recorder_set_phase(name));
+}

@@ -1,0 +1,148 @@
+#include "trace/recorder_log.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "base/cursor.h"
+#include "trace/process.h"
+
+static uint8_t *
+buffer_of(const struct log *log)
+{
+    return (uint8_t *)(log->header + 1);
+}
+
+static int
+create_file(const char *directory, const struct trace_header *model)
+{
+    static unsigned ncreated;
+    for (;;) {
+        char path[PATH_MAX];
+        int length =
+            snprintf(path, sizeof path, "%s/%" PRIu64 "-%08x-%ld-%u" TRACE_SUFFIX, directory,
+                     le64toh(model->process_start) / NANOSECONDS, (unsigned)model->host, (long)getpid(), ncreated++);
+        errno = ENAMETOOLONG;
+        int descriptor = length < PATH_MAX ? open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666) : -1;
+        if (descriptor >= 0 || errno != EEXIST) {
+            /* Writing the head now means that the mapping never needs space that the disk may lack. */
+            static uint8_t zeros[LOG_HEAD_NBYTES - sizeof *model];
+            int error = descriptor < 0 ? errno : process_write(descriptor, model, sizeof *model, 0);
+            error = error ? error : process_write(descriptor, zeros, sizeof zeros, sizeof *model);
+            if (error && descriptor >= 0) {
+                close(descriptor);
+                unlink(path);
+            }
+            return error ? -error : descriptor;
+        }
+    }
+}
+
+int
+log_open(struct log *log, const char *directory, const struct trace_header *model)
+{
+    struct trace_header header = *model;
+    memcpy(header.magic, TRACE_MAGIC, sizeof header.magic);
+    header.version = htole32(TRACE_VERSION);
+    header.head_nbytes = htole32(LOG_HEAD_NBYTES);
+    header.pid = htole32((uint32_t)getpid());
+    header.last_time = htole64(clock_read(CLOCK_REALTIME));
+    log->descriptor = create_file(directory, &header);
+    if (log->descriptor < 0)
+        return -log->descriptor;
+    log->header = mmap(NULL, LOG_HEAD_NBYTES, PROT_READ | PROT_WRITE, MAP_SHARED, log->descriptor, 0);
+    if (log->header == MAP_FAILED) {
+        int error = errno;
+        close(log->descriptor);
+        return error;
+    }
+    log->at = buffer_of(log);
+    log->end = (uint8_t *)log->header + LOG_HEAD_NBYTES;
+    log->bias = 0 - (uintptr_t)log->at;
+    return 0;
+}
+
+static void
+set_state(struct log *log, enum trace_state state)
+{
+    __atomic_store_n(&log->header->last_time, htole64(clock_read(CLOCK_REALTIME)), __ATOMIC_RELAXED);
+    uint32_t expected = htole32(TRACE_OPEN);
+    __atomic_compare_exchange_n(&log->header->state, &expected, htole32(state), false, __ATOMIC_RELAXED,
+                                __ATOMIC_RELAXED);
+}
+
+void
+log_settle(struct log *log)
+{
+    int saved = errno;
+    if (!log->error_number) {
+        size_t nbytes = (size_t)(log->at - buffer_of(log));
+        uint64_t settled = le64toh(log->header->settled_nbytes);
+        log->error_number =
+            process_write(log->descriptor, buffer_of(log), nbytes, (int64_t)(LOG_HEAD_NBYTES + settled));
+        if (!log->error_number)
+            __atomic_store_n(&log->header->settled_nbytes, htole64(settled + nbytes), __ATOMIC_SEQ_CST);
+        set_state(log, log->error_number ? TRACE_ABANDONED : TRACE_OPEN);
+        log->bias += nbytes;
+    }
+    log->at = log->error_number ? log->nowhere : buffer_of(log);
+    if (log->error_number)
+        log->end = log->nowhere + sizeof log->nowhere;
+    errno = saved;
+}
+
+void
+log_seal(struct log *log)
+{
+    set_state(log, TRACE_CLOSED);
+}
+
+void
+log_close(struct log *log, bool is_inherited)
+{
+    off_t used_nbytes =
+        log->header->settled_nbytes ? 0 : (off_t)(sizeof *log->header + le64toh(log->header->log_nbytes));
+    munmap(log->header, LOG_HEAD_NBYTES);
+    /* A file that stays longer is as good. */
+    if (used_nbytes && !is_inherited && ftruncate(log->descriptor, used_nbytes) < 0)
+        errno = 0;
+    close(log->descriptor);
+}
+
+static uint64_t
+hash_text(const char *text, size_t length)
+{
+    uint64_t hash = length;
+    for (size_t i = 0; i < length; i += 8) {
+        __uint128_t product =
+            (__uint128_t)(hash ^ load_uint((const uint8_t *)text + i, length - i) ^ 0xa0761d6478bd642fu) *
+            0x9e3779b97f4a7c15u;
+        hash = (uint64_t)product ^ (uint64_t)(product >> 64);
+    }
+    return hash;
+}
+
+unsigned
+log_define_name(struct log *log, enum name_kind kind, const char *text)
+{
+    static const struct {
+        unsigned first, count;
+    } slots[] = {[NAME_FILE] = {1, 127}, [NAME_OTHER] = {128, 896}, [NAME_OBJECT] = {1024, TRACE_NSLOTS - 1024}};
+    size_t length = strnlen(text, TRACE_MAX_NAME_LENGTH);
+    if (!length)
+        return 0;
+    uint64_t hash = hash_text(text, length) | 1;
+    unsigned slot = slots[kind].first + (unsigned)((hash >> 32) * slots[kind].count >> 32);
+    if (log->name_hashes[slot] != hash) {
+        log->name_hashes[slot] = hash;
+        uint8_t *at = log_begin(log, RECORD_TYPE_NAME, LOG_MAX_RECORD_NBYTES + length);
+        log_commit(log, mempcpy(put_number(put_number(at, slot), length), text, length));
+    }
+    struct recent_name *recent = &log->recent[kind];
+    bool fits = length < sizeof recent->text;
+    memcpy(recent->text, fits ? text : "", fits ? length + 1 : 1);
+    recent->slot = fits ? slot : 0;
+    return slot;
+}
