@@ -17,6 +17,7 @@ hid_t
 H5FD_sec2_init(void)
 {
     API_ENTER_AS(API_KEEP_ERRORS, H5I_INVALID_HID);
+    H5TRACE0("i", "");
     API_RETURN(driver_builtin(&sec2_class));
 }
 
@@ -24,6 +25,7 @@ herr_t
 H5Pset_fapl_sec2(hid_t fapl_id)
 {
     API_ENTER(-1);
+    H5TRACE1("e", "i", fapl_id);
     struct fapl *fapl;
     TRY_POINTER(fapl = plist_own_settings(fapl_id, PLIST_FILE_ACCESS));
     API_RETURN(choose_driver(fapl, &sec2_class));
@@ -35,6 +37,7 @@ hid_t
 H5FD_mpio_init(void)
 {
     API_ENTER_AS(API_KEEP_ERRORS, H5I_INVALID_HID);
+    H5TRACE0("i", "");
     API_RETURN(driver_builtin(&mpio_class));
 }
 
@@ -42,6 +45,7 @@ herr_t
 H5Pset_fapl_mpio(hid_t fapl_id, MPI_Comm comm, MPI_Info info)
 {
     API_ENTER(-1);
+    H5TRACE3("e", "iMcMi", fapl_id, comm, info);
     struct fapl *fapl;
     TRY_POINTER(fapl = plist_own_settings(fapl_id, PLIST_FILE_ACCESS));
     if (comm == MPI_COMM_NULL)
@@ -54,6 +58,7 @@ herr_t
 H5Pget_fapl_mpio(hid_t fapl_id, MPI_Comm *comm, MPI_Info *info)
 {
     API_ENTER(-1);
+    H5TRACE3("e", "i*Mc*Mi", fapl_id, comm, info);
     if (comm)
         *comm = MPI_COMM_NULL;
     if (info)
@@ -69,6 +74,7 @@ herr_t
 H5Pset_dxpl_mpio(hid_t dxpl_id, H5FD_mpio_xfer_t xfer_mode)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "iDt", dxpl_id, xfer_mode);
     struct dxpl *dxpl;
     TRY_POINTER(dxpl = plist_own_settings(dxpl_id, PLIST_DATASET_XFER));
     if (xfer_mode != H5FD_MPIO_INDEPENDENT && xfer_mode != H5FD_MPIO_COLLECTIVE)
@@ -81,6 +87,7 @@ herr_t
 H5Pget_dxpl_mpio(hid_t dxpl_id, H5FD_mpio_xfer_t *xfer_mode)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "i*Dt", dxpl_id, xfer_mode);
     const struct dxpl *dxpl;
     TRY_POINTER(dxpl = plist_own_settings(dxpl_id, PLIST_DATASET_XFER));
     if (xfer_mode)
@@ -92,6 +99,7 @@ herr_t
 H5Pset_dxpl_mpio_collective_opt(hid_t dxpl_id, H5FD_mpio_collective_opt_t opt_mode)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "iDc", dxpl_id, opt_mode);
     struct dxpl *dxpl;
     TRY_POINTER(dxpl = plist_own_settings(dxpl_id, PLIST_DATASET_XFER));
     dxpl->collective_mode = opt_mode;
@@ -102,6 +110,7 @@ herr_t
 H5Pset_dxpl_mpio_chunk_opt(hid_t dxpl_id, H5FD_mpio_chunk_opt_t opt_mode)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "iDh", dxpl_id, opt_mode);
     struct dxpl *dxpl;
     TRY_POINTER(dxpl = plist_own_settings(dxpl_id, PLIST_DATASET_XFER));
     dxpl->chunk_mode = opt_mode;
@@ -112,6 +121,7 @@ herr_t
 H5Pset_dxpl_mpio_chunk_opt_num(hid_t dxpl_id, unsigned num_chunk_per_proc)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "iIu", dxpl_id, num_chunk_per_proc);
     struct dxpl *dxpl;
     TRY_POINTER(dxpl = plist_own_settings(dxpl_id, PLIST_DATASET_XFER));
     dxpl->link_chunk_threshold = num_chunk_per_proc;
@@ -122,6 +132,7 @@ herr_t
 H5Pset_dxpl_mpio_chunk_opt_ratio(hid_t dxpl_id, unsigned percent_num_proc_per_chunk)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "iIu", dxpl_id, percent_num_proc_per_chunk);
     struct dxpl *dxpl;
     TRY_POINTER(dxpl = plist_own_settings(dxpl_id, PLIST_DATASET_XFER));
     dxpl->multi_chunk_percent = percent_num_proc_per_chunk;

@@ -2,6 +2,7 @@
 
 #include "base/call.h"
 #include "base/id.h"
+#include "driver/catalog.h"
 #include "driver/mpio.h"
 #include "driver/sec2.h"
 #include "plist/fapl.h"
@@ -31,9 +32,7 @@ driver_module_init(void)
 #endif
     id_type_create(H5I_VFL, class_close);
     fapl_driver_hooks = (struct info_hooks){driver_info_copy, driver_info_free, info_equal};
-    hid_t id;
-    TRY(id = driver_builtin(&sec2_class));
-    return fapl_set_default_driver(id, NULL, NULL);
+    return driver_choose_default();
 }
 
 void

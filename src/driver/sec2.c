@@ -180,6 +180,13 @@ posix_delete(const char *name, hid_t fapl_id UNUSED)
     return unlink(name) < 0 ? FAIL_ERRNO(VFL, CANTDELETEFILE, errno, "unable to delete file: name = '%s'", name) : 0;
 }
 
+struct sec2_file {
+    H5FD_t head;
+    struct posix_file posix;
+    haddr_t eoa;
+    bool has_unsynced_name;
+};
+
 static struct posix_file *
 posix_of(const H5FD_t *file)
 {
@@ -198,7 +205,7 @@ sec2_open(const char *name, unsigned flags, hid_t fapl_id, haddr_t max_address)
     return &TAKE(file)->head;
 }
 
-herr_t
+static herr_t
 sec2_close(H5FD_t *file)
 {
     int status = posix_close(posix_of(file));
@@ -206,7 +213,7 @@ sec2_close(H5FD_t *file)
     return status;
 }
 
-int
+static int
 sec2_compare(const H5FD_t *a, const H5FD_t *b)
 {
     return posix_compare(posix_of(a), posix_of(b));
@@ -222,39 +229,39 @@ sec2_query(const H5FD_t *file UNUSED, unsigned long *features)
     return 0;
 }
 
-haddr_t
+static haddr_t
 sec2_get_eoa(const H5FD_t *file, H5FD_mem_t type UNUSED)
 {
     return ((const struct sec2_file *)file)->eoa;
 }
 
-herr_t
+static herr_t
 sec2_set_eoa(H5FD_t *file, H5FD_mem_t type UNUSED, haddr_t addr)
 {
     ((struct sec2_file *)file)->eoa = addr;
     return 0;
 }
 
-haddr_t
+static haddr_t
 sec2_get_eof(const H5FD_t *file, H5FD_mem_t type UNUSED)
 {
     return posix_of(file)->eof;
 }
 
-herr_t
+static herr_t
 sec2_get_handle(H5FD_t *file, hid_t fapl_id UNUSED, void **out)
 {
     *out = &posix_of(file)->descriptor;
     return 0;
 }
 
-herr_t
+static herr_t
 sec2_read(H5FD_t *file, H5FD_mem_t type UNUSED, hid_t dxpl_id UNUSED, haddr_t addr, size_t nbytes, void *out)
 {
     return posix_read(posix_of(file), addr, nbytes, out);
 }
 
-herr_t
+static herr_t
 sec2_write(H5FD_t *file, H5FD_mem_t type UNUSED, hid_t dxpl_id UNUSED, haddr_t addr, size_t nbytes, const void *bytes)
 {
     return posix_write(posix_of(file), addr, nbytes, bytes);
@@ -266,19 +273,19 @@ sec2_set_size(H5FD_t *file, haddr_t size)
     return posix_set_size(posix_of(file), size);
 }
 
-herr_t
+static herr_t
 sec2_truncate(H5FD_t *file, hid_t dxpl_id UNUSED, hbool_t closing UNUSED)
 {
     return sec2_set_size(file, sec2_get_eoa(file, H5FD_MEM_DEFAULT));
 }
 
-herr_t
+static herr_t
 sec2_lock(H5FD_t *file, hbool_t exclusive)
 {
     return posix_lock(posix_of(file), exclusive);
 }
 
-herr_t
+static herr_t
 sec2_unlock(H5FD_t *file)
 {
     return posix_unlock(posix_of(file));

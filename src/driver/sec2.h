@@ -39,26 +39,6 @@ int posix_unlock(struct posix_file *file);
 /* Fits H5FD_class_t's del. */
 herr_t posix_delete(const char *name, hid_t fapl_id);
 
-/* Other drivers on file descriptors start with this, and share these callbacks. */
-struct sec2_file {
-    H5FD_t head;
-    struct posix_file posix;
-    haddr_t eoa;
-    bool has_unsynced_name;
-};
-
-herr_t sec2_close(H5FD_t *file);
-int sec2_compare(const H5FD_t *a, const H5FD_t *b);
-haddr_t sec2_get_eoa(const H5FD_t *file, H5FD_mem_t type);
-herr_t sec2_set_eoa(H5FD_t *file, H5FD_mem_t type, haddr_t addr);
-haddr_t sec2_get_eof(const H5FD_t *file, H5FD_mem_t type);
-herr_t sec2_get_handle(H5FD_t *file, hid_t fapl_id, void **out);
-herr_t sec2_read(H5FD_t *file, H5FD_mem_t type, hid_t dxpl_id, haddr_t addr, size_t nbytes, void *out);
-herr_t sec2_write(H5FD_t *file, H5FD_mem_t type, hid_t dxpl_id, haddr_t addr, size_t nbytes, const void *bytes);
-herr_t sec2_truncate(H5FD_t *file, hid_t dxpl_id, hbool_t closing);
-herr_t sec2_lock(H5FD_t *file, hbool_t exclusive);
-herr_t sec2_unlock(H5FD_t *file);
-
 /* What the access list and HDF5_USE_FILE_LOCKING, which overrides it, say together. */
 struct locking {
     bool is_used, ignores_disabled;

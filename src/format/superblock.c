@@ -121,7 +121,7 @@ superblock_read(struct container *container)
     container->superblock_version = cursor_u8(&in);
     if (container->superblock_version > 3)
         return FAIL(FILE, VERSION, "the superblock has version %u", container->superblock_version);
-    haddr_t base;
+    haddr_t base = 0;
     TRY(container->superblock_version < 2 ? decode_old(&in, container, &base)
                                           : decode_new(&in, bytes, container, &base));
     /* The file may have been moved behind a user block or out of one, so only the difference counts. */
