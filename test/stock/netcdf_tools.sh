@@ -8,7 +8,7 @@
 generate() {
     "$STOCK/bin/ncgen" -k nc4 -o model.nc "$clients/model.cdl"
     "$STOCK/bin/nccopy" model.nc copy.nc
-    "$STOCK/bin/nccopy" -F /x,1,3 -c x:3 -c temperature:2,2 model.nc packed.nc
+    "$STOCK/bin/nccopy" -d 2 -s -V time,x,temperature model.nc packed.nc
 }
 
 dump() {

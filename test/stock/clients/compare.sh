@@ -21,8 +21,8 @@ on_h5loom() {
 }
 
 # A preloaded library that cannot be loaded is only warned about, and stock would then be compared with itself.
-loaded=$(on_h5loom env LD_TRACE_LOADED_OBJECTS=1 "$STOCK/bin/h5ls" | grep 'libhdf5\.so')
-[[ $loaded == *"$H5LOOM_PREFIX/lib/libhdf5.so.310"* && $loaded != *$'\n'* ]]
+loaded=$(on_h5loom env LD_TRACE_LOADED_OBJECTS=1 "$STOCK/bin/h5watch")
+[[ $loaded == *"$H5LOOM_PREFIX/lib/libhdf5.so"* && ! $loaded =~ libhdf5(_hl)?\.so\.310\ =\> ]]
 
 # compare WRITE READ: runs both commands on both libraries in all four pairings, and every READ must print the same.
 compare() {
