@@ -11,6 +11,7 @@
 struct header_hooks header_hooks;
 
 enum {
+    SETTABLE_FLAGS = OCPL_TRACK_ATTRIBUTE_ORDER | OCPL_INDEX_ATTRIBUTE_ORDER | OCPL_STORE_TIMES,
     CREATE_MAX_MESSAGES = 16,
     TIMES_OFFSET = 6,
     TIME_MESSAGE_NBYTES = 8,
@@ -29,7 +30,10 @@ static int
 choose_format(struct container *container, const struct ocpl *settings, struct header_view *out)
 {
     struct object_header *header = &out->header;
-    header->flags = settings ? settings->header_flags & ~HEADER_SIZE_WIDTH_MASK : 0;
+    header->flags = settings ? settings->header_flags & SETTABLE_FLAGS : 0;
+    if (settings && (settings->max_compact_attributes != OCPL_DEFAULT_MAX_COMPACT ||
+                     settings->min_dense_attributes != OCPL_DEFAULT_MIN_DENSE))
+        header->flags |= OCPL_STORE_PHASE_CHANGE;
     /* A shared attribute has no place of its own for its creation order, so the header must keep it. */
     int shares_attributes = shared_table_covers(container, MESSAGE_ATTRIBUTE);
     TRY(shares_attributes);
@@ -160,7 +164,7 @@ object_header_delete(struct object_header *header)
 void
 object_header_settings(const struct object_header *header, struct ocpl *out)
 {
-    out->header_flags = header->flags & ~HEADER_SIZE_WIDTH_MASK;
+    out->header_flags = header->flags & SETTABLE_FLAGS;
     out->max_compact_attributes = header->max_compact_attributes;
     out->min_dense_attributes = header->min_dense_attributes;
 }
