@@ -185,6 +185,9 @@ container_open(struct container *container, const struct fapl *fapl, unsigned fl
     if (flags & ACCESS_SWMR_WRITE && container->superblock_version < 3)
         return FAIL(FILE, BADVALUE, "superblock version for SWMR is less than 3");
     TRY(check_status(container, fapl, flags));
+    /* A killed SWMR writer of stock's has used space beyond the end address that it last recorded. */
+    if (flags & ACCESS_WRITE && superblock->status && !(superblock->status & STATUS_CLAIMED))
+        superblock->end = MAX(superblock->end, file_nbytes - superblock->offset);
     TRY(lay_out(container, superblock->end));
     TRY(superblock_read_driver_block(container));
     TRY(superblock_read_extension(container));
