@@ -46,7 +46,7 @@ file_space_is_default(const struct file_space *space)
 }
 
 int
-file_space_decode(struct cursor *in, bool distrusts_managers, struct file_space *out)
+file_space_decode(struct cursor *in, struct file_space *out)
 {
     *out = file_space_default();
     unsigned version = cursor_u8(in);
@@ -65,10 +65,8 @@ file_space_decode(struct cursor *in, bool distrusts_managers, struct file_space 
         out->page_end_threshold = cursor_u16(in);
         cursor_address(in);
     }
-    for (unsigned pool = 0; out->persists && pool < (version ? STORE_NPOOLS : STORE_NPOOLS / 2); pool++) {
-        haddr_t header = cursor_address(in);
-        out->managers[pool].header = distrusts_managers ? HADDR_UNDEF : header;
-    }
+    for (unsigned pool = 0; out->persists && pool < (version ? STORE_NPOOLS : STORE_NPOOLS / 2); pool++)
+        out->managers[pool].header = cursor_address(in);
     TRY(cursor_check(in));
     if (strategy >= H5F_FSPACE_STRATEGY_NTYPES)
         return FAIL(OHDR, BADVALUE, "the file space message has an unknown strategy");

@@ -33,7 +33,7 @@ struct file_space file_space_default(void);
 bool file_space_is_default(const struct file_space *space);
 
 /* The File Space Info message. */
-int file_space_decode(struct cursor *in, bool distrusts_managers, struct file_space *out);
+int file_space_decode(struct cursor *in, struct file_space *out);
 struct message file_space_message(const struct container *container, struct encoder *out);
 
 /* Each does nothing unless the file keeps managers and they are in the state before. */

@@ -266,9 +266,11 @@ superblock_read_extension(struct container *container)
         TRY(cursor_check(&in));
     }
     TRY(found = object_header_find(header, MESSAGE_FILE_SPACE, &message));
-    struct cursor in = found ? message_cursor(header, &message) : (struct cursor){0};
-    /* A library that did not know the message has written the file, and may have used what was free. */
-    return found ? file_space_decode(&in, message.flags & MESSAGE_WAS_UNKNOWN, &container->superblock->space) : 0;
+    /* A library that did not know the message has written the file since, so the message no longer holds. */
+    if (!found || message.flags & MESSAGE_WAS_UNKNOWN)
+        return 0;
+    struct cursor in = message_cursor(header, &message);
+    return file_space_decode(&in, &container->superblock->space);
 }
 
 int
