@@ -47,6 +47,7 @@ hid_t
 H5Acreate2(hid_t loc_id, const char *attr_name, hid_t type_id, hid_t space_id, hid_t acpl_id, hid_t aapl_id)
 {
     API_ENTER(-1);
+    H5TRACE6("i", "i*siiii", loc_id, attr_name, type_id, space_id, acpl_id, aapl_id);
     struct place place;
     API_RETURN(
         create_attribute(owner_self(loc_id, &place), &place, attr_name, type_id, space_id, acpl_id, aapl_id, NULL));
@@ -56,6 +57,7 @@ hid_t
 H5Acreate1(hid_t loc_id, const char *name, hid_t type_id, hid_t space_id, hid_t acpl_id)
 {
     API_ENTER(-1);
+    H5TRACE5("i", "i*siii", loc_id, name, type_id, space_id, acpl_id);
     struct place place;
     API_RETURN(
         create_attribute(owner_self(loc_id, &place), &place, name, type_id, space_id, acpl_id, H5P_DEFAULT, NULL));
@@ -66,6 +68,8 @@ H5Acreate_async(const char *app_file, const char *app_func, unsigned app_line, h
                 hid_t type_id, hid_t space_id, hid_t acpl_id, hid_t aapl_id, hid_t es_id)
 {
     API_ENTER(-1);
+    H5TRACE10("i", "*s*sIui*siiiii", app_file, app_func, app_line, loc_id, attr_name, type_id, space_id, acpl_id,
+              aapl_id, es_id);
     struct place place;
     int status = owner_self(loc_id, &place);
     API_RETURN(create_attribute(status, &place, attr_name, type_id, space_id, acpl_id, aapl_id, EVENT(es_id)));
@@ -76,6 +80,7 @@ H5Acreate_by_name(hid_t loc_id, const char *obj_name, const char *attr_name, hid
                   hid_t acpl_id, hid_t aapl_id, hid_t lapl_id)
 {
     API_ENTER(-1);
+    H5TRACE8("i", "i*s*siiiii", loc_id, obj_name, attr_name, type_id, space_id, acpl_id, aapl_id, lapl_id);
     struct place place;
     int status = owner_by_name(loc_id, obj_name, lapl_id, true, &place);
     API_RETURN(create_attribute(status, &place, attr_name, type_id, space_id, acpl_id, aapl_id, NULL));
@@ -87,6 +92,8 @@ H5Acreate_by_name_async(const char *app_file, const char *app_func, unsigned app
                         hid_t aapl_id, hid_t lapl_id, hid_t es_id)
 {
     API_ENTER(-1);
+    H5TRACE12("i", "*s*sIui*s*siiiiii", app_file, app_func, app_line, loc_id, obj_name, attr_name, type_id, space_id,
+              acpl_id, aapl_id, lapl_id, es_id);
     struct place place;
     int status = owner_by_name(loc_id, obj_name, lapl_id, true, &place);
     API_RETURN(create_attribute(status, &place, attr_name, type_id, space_id, acpl_id, aapl_id, EVENT(es_id)));
@@ -114,6 +121,7 @@ hid_t
 H5Aopen(hid_t obj_id, const char *attr_name, hid_t aapl_id)
 {
     API_ENTER(-1);
+    H5TRACE3("i", "i*si", obj_id, attr_name, aapl_id);
     struct place place;
     API_RETURN(open_attribute(owner_self(obj_id, &place), &place, attr_name, aapl_id, NULL));
 }
@@ -122,6 +130,7 @@ hid_t
 H5Aopen_name(hid_t loc_id, const char *name)
 {
     API_ENTER(-1);
+    H5TRACE2("i", "i*s", loc_id, name);
     struct place place;
     API_RETURN(open_attribute(owner_self(loc_id, &place), &place, name, H5P_DEFAULT, NULL));
 }
@@ -131,6 +140,7 @@ H5Aopen_async(const char *app_file, const char *app_func, unsigned app_line, hid
               hid_t aapl_id, hid_t es_id)
 {
     API_ENTER(-1);
+    H5TRACE7("i", "*s*sIui*sii", app_file, app_func, app_line, obj_id, attr_name, aapl_id, es_id);
     struct place place;
     API_RETURN(open_attribute(owner_self(obj_id, &place), &place, attr_name, aapl_id, EVENT(es_id)));
 }
@@ -139,6 +149,7 @@ hid_t
 H5Aopen_by_name(hid_t loc_id, const char *obj_name, const char *attr_name, hid_t aapl_id, hid_t lapl_id)
 {
     API_ENTER(-1);
+    H5TRACE5("i", "i*s*sii", loc_id, obj_name, attr_name, aapl_id, lapl_id);
     struct place place;
     API_RETURN(
         open_attribute(owner_by_name(loc_id, obj_name, lapl_id, false, &place), &place, attr_name, aapl_id, NULL));
@@ -149,6 +160,7 @@ H5Aopen_by_name_async(const char *app_file, const char *app_func, unsigned app_l
                       const char *attr_name, hid_t aapl_id, hid_t lapl_id, hid_t es_id)
 {
     API_ENTER(-1);
+    H5TRACE9("i", "*s*sIui*s*siii", app_file, app_func, app_line, loc_id, obj_name, attr_name, aapl_id, lapl_id, es_id);
     struct place place;
     int status = owner_by_name(loc_id, obj_name, lapl_id, false, &place);
     API_RETURN(open_attribute(status, &place, attr_name, aapl_id, EVENT(es_id)));
@@ -159,6 +171,7 @@ H5Aopen_by_idx(hid_t loc_id, const char *obj_name, H5_index_t idx_type, H5_iter_
                hid_t lapl_id)
 {
     API_ENTER(-1);
+    H5TRACE7("i", "i*sIiIohii", loc_id, obj_name, idx_type, order, n, aapl_id, lapl_id);
     struct place place;
     int status = owner_by_index(loc_id, obj_name, idx_type, order, n, lapl_id, &place);
     API_RETURN(open_attribute(status, &place, NULL, aapl_id, NULL));
@@ -169,6 +182,8 @@ H5Aopen_by_idx_async(const char *app_file, const char *app_func, unsigned app_li
                      H5_index_t idx_type, H5_iter_order_t order, hsize_t n, hid_t aapl_id, hid_t lapl_id, hid_t es_id)
 {
     API_ENTER(-1);
+    H5TRACE11("i", "*s*sIui*sIiIohiii", app_file, app_func, app_line, loc_id, obj_name, idx_type, order, n, aapl_id,
+              lapl_id, es_id);
     struct place place;
     int status = owner_by_index(loc_id, obj_name, idx_type, order, n, lapl_id, &place);
     API_RETURN(open_attribute(status, &place, NULL, aapl_id, EVENT(es_id)));
@@ -178,6 +193,7 @@ hid_t
 H5Aopen_idx(hid_t loc_id, unsigned idx)
 {
     API_ENTER(-1);
+    H5TRACE2("i", "iIu", loc_id, idx);
     struct place place;
     int status = owner_by_index(loc_id, ".", H5_INDEX_CRT_ORDER, H5_ITER_INC, idx, H5P_DEFAULT, &place);
     API_RETURN(open_attribute(status, &place, NULL, H5P_DEFAULT, NULL));
@@ -195,6 +211,7 @@ herr_t
 H5Aclose(hid_t attr_id)
 {
     API_ENTER(-1);
+    H5TRACE1("e", "i", attr_id);
     API_RETURN(close_attribute(attr_id, NULL));
 }
 
@@ -202,6 +219,7 @@ herr_t
 H5Aclose_async(const char *app_file, const char *app_func, unsigned app_line, hid_t attr_id, hid_t es_id)
 {
     API_ENTER(-1);
+    H5TRACE5("e", "*s*sIuii", app_file, app_func, app_line, attr_id, es_id);
     API_RETURN(close_attribute(attr_id, EVENT(es_id)));
 }
 
@@ -230,6 +248,7 @@ herr_t
 H5Awrite(hid_t attr_id, hid_t type_id, const void *buf)
 {
     API_ENTER(-1);
+    H5TRACE3("e", "ii*x", attr_id, type_id, buf);
     API_RETURN(write_attribute(attr_id, type_id, buf, NULL));
 }
 
@@ -238,6 +257,7 @@ H5Awrite_async(const char *app_file, const char *app_func, unsigned app_line, hi
                const void *buf, hid_t es_id)
 {
     API_ENTER(-1);
+    H5TRACE7("e", "*s*sIuii*xi", app_file, app_func, app_line, attr_id, type_id, buf, es_id);
     API_RETURN(write_attribute(attr_id, type_id, buf, EVENT(es_id)));
 }
 
@@ -256,6 +276,7 @@ herr_t
 H5Aread(hid_t attr_id, hid_t type_id, void *buf)
 {
     API_ENTER(-1);
+    H5TRACE3("e", "ii*x", attr_id, type_id, buf);
     API_RETURN(read_attribute(attr_id, type_id, buf, NULL));
 }
 
@@ -264,6 +285,7 @@ H5Aread_async(const char *app_file, const char *app_func, unsigned app_line, hid
               hid_t es_id)
 {
     API_ENTER(-1);
+    H5TRACE7("e", "*s*sIuii*xi", app_file, app_func, app_line, attr_id, dtype_id, buf, es_id);
     API_RETURN(read_attribute(attr_id, dtype_id, buf, EVENT(es_id)));
 }
 
@@ -284,6 +306,7 @@ hid_t
 H5Aget_space(hid_t attr_id)
 {
     API_ENTER(-1);
+    H5TRACE1("i", "i", attr_id);
     H5VL_attr_get_args_t args = {H5VL_ATTR_GET_SPACE, .args.get_space = {H5I_INVALID_HID}};
     TRY(attribute_get(vol_object_from_id(attr_id, H5I_ATTR), &args));
     API_RETURN(args.args.get_space.space_id);
@@ -293,6 +316,7 @@ hid_t
 H5Aget_type(hid_t attr_id)
 {
     API_ENTER(-1);
+    H5TRACE1("i", "i", attr_id);
     H5VL_attr_get_args_t args = {H5VL_ATTR_GET_TYPE, .args.get_type = {H5I_INVALID_HID}};
     TRY(attribute_get(vol_object_from_id(attr_id, H5I_ATTR), &args));
     API_RETURN(args.args.get_type.type_id);
@@ -302,6 +326,7 @@ hid_t
 H5Aget_create_plist(hid_t attr_id)
 {
     API_ENTER(-1);
+    H5TRACE1("i", "i", attr_id);
     H5VL_attr_get_args_t args = {H5VL_ATTR_GET_ACPL, .args.get_acpl = {H5I_INVALID_HID}};
     TRY(attribute_get(vol_object_from_id(attr_id, H5I_ATTR), &args));
     API_RETURN(args.args.get_acpl.acpl_id);
@@ -311,6 +336,7 @@ hsize_t
 H5Aget_storage_size(hid_t attr_id)
 {
     API_ENTER(0);
+    H5TRACE1("h", "i", attr_id);
     hsize_t nbytes = 0;
     H5VL_attr_get_args_t args = {H5VL_ATTR_GET_STORAGE_SIZE, .args.get_storage_size = {&nbytes}};
     API_RETURN(attribute_get(vol_object_from_id(attr_id, H5I_ATTR), &args) < 0 ? 0 : nbytes);
@@ -331,6 +357,7 @@ ssize_t
 H5Aget_name(hid_t attr_id, size_t buf_size, char *buf)
 {
     API_ENTER(-1);
+    H5TRACE3("Zs", "izx", attr_id, buf_size, buf);
     API_RETURN(get_name(vol_object_from_id(attr_id, H5I_ATTR), (H5VL_loc_params_t)ATTRIBUTE_ITSELF, buf, buf_size));
 }
 
@@ -339,6 +366,7 @@ H5Aget_name_by_idx(hid_t loc_id, const char *obj_name, H5_index_t idx_type, H5_i
                    char *name, size_t size, hid_t lapl_id)
 {
     API_ENTER(-1);
+    H5TRACE8("Zs", "i*sIiIohxzi", loc_id, obj_name, idx_type, order, n, name, size, lapl_id);
     struct place place;
     TRY(owner_by_index(loc_id, obj_name, idx_type, order, n, lapl_id, &place));
     API_RETURN(get_name(place.object, place.params, name, size));
@@ -356,6 +384,7 @@ herr_t
 H5Aget_info(hid_t attr_id, H5A_info_t *ainfo)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "i*Ai", attr_id, ainfo);
     API_RETURN(get_info(vol_object_from_id(attr_id, H5I_ATTR), (H5VL_loc_params_t)ATTRIBUTE_ITSELF, NULL, ainfo));
 }
 
@@ -363,6 +392,7 @@ herr_t
 H5Aget_info_by_name(hid_t loc_id, const char *obj_name, const char *attr_name, H5A_info_t *ainfo, hid_t lapl_id)
 {
     API_ENTER(-1);
+    H5TRACE5("e", "i*s*s*Aii", loc_id, obj_name, attr_name, ainfo, lapl_id);
     struct place place;
     TRY(owner_by_name(loc_id, obj_name, lapl_id, false, &place));
     TRY(argument_name(attr_name, "attr_name"));
@@ -374,6 +404,7 @@ H5Aget_info_by_idx(hid_t loc_id, const char *obj_name, H5_index_t idx_type, H5_i
                    H5A_info_t *ainfo, hid_t lapl_id)
 {
     API_ENTER(-1);
+    H5TRACE7("e", "i*sIiIoh*Aii", loc_id, obj_name, idx_type, order, n, ainfo, lapl_id);
     struct place place;
     TRY(owner_by_index(loc_id, obj_name, idx_type, order, n, lapl_id, &place));
     API_RETURN(get_info(place.object, place.params, NULL, ainfo));
@@ -383,6 +414,7 @@ int
 H5Aget_num_attrs(hid_t loc_id)
 {
     API_ENTER(-1);
+    H5TRACE1("Is", "i", loc_id);
     struct place place;
     TRY(place_self(loc_id, &place));
     H5O_info2_t info;
@@ -410,6 +442,7 @@ herr_t
 H5Arename(hid_t loc_id, const char *old_name, const char *new_name)
 {
     API_ENTER(-1);
+    H5TRACE3("e", "i*s*s", loc_id, old_name, new_name);
     struct place place;
     API_RETURN(rename_attribute(owner_self(loc_id, &place), &place, old_name, new_name, NULL));
 }
@@ -419,6 +452,7 @@ H5Arename_async(const char *app_file, const char *app_func, unsigned app_line, h
                 const char *new_name, hid_t es_id)
 {
     API_ENTER(-1);
+    H5TRACE7("e", "*s*sIui*s*si", app_file, app_func, app_line, loc_id, old_name, new_name, es_id);
     struct place place;
     API_RETURN(rename_attribute(owner_self(loc_id, &place), &place, old_name, new_name, EVENT(es_id)));
 }
@@ -428,6 +462,7 @@ H5Arename_by_name(hid_t loc_id, const char *obj_name, const char *old_attr_name,
                   hid_t lapl_id)
 {
     API_ENTER(-1);
+    H5TRACE5("e", "i*s*s*si", loc_id, obj_name, old_attr_name, new_attr_name, lapl_id);
     struct place place;
     int status = owner_by_name(loc_id, obj_name, lapl_id, true, &place);
     API_RETURN(rename_attribute(status, &place, old_attr_name, new_attr_name, NULL));
@@ -439,6 +474,8 @@ H5Arename_by_name_async(const char *app_file, const char *app_func, unsigned app
                         hid_t es_id)
 {
     API_ENTER(-1);
+    H5TRACE9("e", "*s*sIui*s*s*sii", app_file, app_func, app_line, loc_id, obj_name, old_attr_name, new_attr_name,
+             lapl_id, es_id);
     struct place place;
     int status = owner_by_name(loc_id, obj_name, lapl_id, true, &place);
     API_RETURN(rename_attribute(status, &place, old_attr_name, new_attr_name, EVENT(es_id)));
@@ -458,6 +495,7 @@ herr_t
 H5Adelete(hid_t loc_id, const char *attr_name)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "i*s", loc_id, attr_name);
     struct place place;
     TRY(owner_self(loc_id, &place));
     TRY(argument_name(attr_name, "attr_name"));
@@ -468,6 +506,7 @@ herr_t
 H5Adelete_by_name(hid_t loc_id, const char *obj_name, const char *attr_name, hid_t lapl_id)
 {
     API_ENTER(-1);
+    H5TRACE4("e", "i*s*si", loc_id, obj_name, attr_name, lapl_id);
     struct place place;
     TRY(owner_by_name(loc_id, obj_name, lapl_id, true, &place));
     TRY(argument_name(attr_name, "attr_name"));
@@ -479,6 +518,7 @@ H5Adelete_by_idx(hid_t loc_id, const char *obj_name, H5_index_t idx_type, H5_ite
                  hid_t lapl_id)
 {
     API_ENTER(-1);
+    H5TRACE6("e", "i*sIiIohi", loc_id, obj_name, idx_type, order, n, lapl_id);
     struct place place;
     TRY(owner_by_name(loc_id, obj_name, lapl_id, true, &place));
     TRY(argument_order(idx_type, order));
@@ -500,6 +540,7 @@ htri_t
 H5Aexists(hid_t obj_id, const char *attr_name)
 {
     API_ENTER(-1);
+    H5TRACE2("t", "i*s", obj_id, attr_name);
     struct place place;
     hbool_t exists = false;
     TRY(attribute_exists(owner_self(obj_id, &place), &place, attr_name, &exists, NULL));
@@ -511,6 +552,7 @@ H5Aexists_async(const char *app_file, const char *app_func, unsigned app_line, h
                 hbool_t *exists, hid_t es_id)
 {
     API_ENTER(-1);
+    H5TRACE7("e", "*s*sIui*s*bi", app_file, app_func, app_line, obj_id, attr_name, exists, es_id);
     struct place place;
     API_RETURN(attribute_exists(owner_self(obj_id, &place), &place, attr_name, exists, EVENT(es_id)));
 }
@@ -519,6 +561,7 @@ htri_t
 H5Aexists_by_name(hid_t obj_id, const char *obj_name, const char *attr_name, hid_t lapl_id)
 {
     API_ENTER(-1);
+    H5TRACE4("t", "i*s*si", obj_id, obj_name, attr_name, lapl_id);
     struct place place;
     hbool_t exists = false;
     TRY(attribute_exists(owner_by_name(obj_id, obj_name, lapl_id, false, &place), &place, attr_name, &exists, NULL));
@@ -530,6 +573,7 @@ H5Aexists_by_name_async(const char *app_file, const char *app_func, unsigned app
                         const char *obj_name, const char *attr_name, hbool_t *exists, hid_t lapl_id, hid_t es_id)
 {
     API_ENTER(-1);
+    H5TRACE9("e", "*s*sIui*s*s*bii", app_file, app_func, app_line, loc_id, obj_name, attr_name, exists, lapl_id, es_id);
     struct place place;
     int status = owner_by_name(loc_id, obj_name, lapl_id, false, &place);
     API_RETURN(attribute_exists(status, &place, attr_name, exists, EVENT(es_id)));
@@ -551,6 +595,7 @@ herr_t
 H5Aiterate2(hid_t loc_id, H5_index_t idx_type, H5_iter_order_t order, hsize_t *idx, H5A_operator2_t op, void *op_data)
 {
     API_ENTER(-1);
+    H5TRACE6("e", "iIiIo*hAO*x", loc_id, idx_type, order, idx, op, op_data);
     struct place place;
     TRY(owner_self(loc_id, &place));
     API_RETURN(iterate_attributes(&place, (H5VL_attr_iterate_args_t){idx_type, order, idx, op, op_data}));
@@ -561,6 +606,7 @@ H5Aiterate_by_name(hid_t loc_id, const char *obj_name, H5_index_t idx_type, H5_i
                    H5A_operator2_t op, void *op_data, hid_t lapl_id)
 {
     API_ENTER(-1);
+    H5TRACE8("e", "i*sIiIo*hAO*xi", loc_id, obj_name, idx_type, order, idx, op, op_data, lapl_id);
     struct place place;
     TRY(owner_by_name(loc_id, obj_name, lapl_id, false, &place));
     API_RETURN(iterate_attributes(&place, (H5VL_attr_iterate_args_t){idx_type, order, idx, op, op_data}));
@@ -570,6 +616,7 @@ herr_t
 H5Aiterate1(hid_t loc_id, unsigned *idx, H5A_operator1_t op, void *op_data)
 {
     API_ENTER(-1);
+    H5TRACE4("e", "i*IuAo*x", loc_id, idx, op, op_data);
     struct place place;
     TRY(owner_self(loc_id, &place));
     TRY(ARGUMENT_GIVEN(op));

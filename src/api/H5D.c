@@ -1,5 +1,6 @@
 /* Creating, opening, describing and resizing datasets. */
 #include "api/arguments.h"
+#include "api/datatype.h"
 #include "space/space.h"
 
 /* A NULL name makes a dataset that no link leads to. */
@@ -32,6 +33,7 @@ hid_t
 H5Dcreate2(hid_t loc_id, const char *name, hid_t type_id, hid_t space_id, hid_t lcpl_id, hid_t dcpl_id, hid_t dapl_id)
 {
     API_ENTER(-1);
+    H5TRACE7("i", "i*siiiii", loc_id, name, type_id, space_id, lcpl_id, dcpl_id, dapl_id);
     API_RETURN(create_named_dataset(loc_id, name, type_id, space_id, lcpl_id, dcpl_id, dapl_id, NULL));
 }
 
@@ -40,6 +42,8 @@ H5Dcreate_async(const char *app_file, const char *app_func, unsigned app_line, h
                 hid_t type_id, hid_t space_id, hid_t lcpl_id, hid_t dcpl_id, hid_t dapl_id, hid_t es_id)
 {
     API_ENTER(-1);
+    H5TRACE11("i", "*s*sIui*siiiiii", app_file, app_func, app_line, loc_id, name, type_id, space_id, lcpl_id, dcpl_id,
+              dapl_id, es_id);
     API_RETURN(create_named_dataset(loc_id, name, type_id, space_id, lcpl_id, dcpl_id, dapl_id, EVENT(es_id)));
 }
 
@@ -47,6 +51,7 @@ hid_t
 H5Dcreate1(hid_t loc_id, const char *name, hid_t type_id, hid_t space_id, hid_t dcpl_id)
 {
     API_ENTER(-1);
+    H5TRACE5("i", "i*siii", loc_id, name, type_id, space_id, dcpl_id);
     API_RETURN(create_named_dataset(loc_id, name, type_id, space_id, H5P_DEFAULT, dcpl_id, H5P_DEFAULT, NULL));
 }
 
@@ -54,6 +59,7 @@ hid_t
 H5Dcreate_anon(hid_t loc_id, hid_t type_id, hid_t space_id, hid_t dcpl_id, hid_t dapl_id)
 {
     API_ENTER(-1);
+    H5TRACE5("i", "iiiii", loc_id, type_id, space_id, dcpl_id, dapl_id);
     TRY_POINTER(vol_object_from_any_id(loc_id));
     API_RETURN(OR_FAIL(create_dataset(loc_id, NULL, type_id, space_id, H5P_DEFAULT, dcpl_id, dapl_id, NULL), DATASET,
                        CANTINIT, "unable to create dataset"));
@@ -78,6 +84,7 @@ hid_t
 H5Dopen2(hid_t loc_id, const char *name, hid_t dapl_id)
 {
     API_ENTER(-1);
+    H5TRACE3("i", "i*si", loc_id, name, dapl_id);
     API_RETURN(open_dataset(loc_id, name, dapl_id, NULL));
 }
 
@@ -86,6 +93,7 @@ H5Dopen_async(const char *app_file, const char *app_func, unsigned app_line, hid
               hid_t dapl_id, hid_t es_id)
 {
     API_ENTER(-1);
+    H5TRACE7("i", "*s*sIui*sii", app_file, app_func, app_line, loc_id, name, dapl_id, es_id);
     API_RETURN(open_dataset(loc_id, name, dapl_id, EVENT(es_id)));
 }
 
@@ -93,6 +101,7 @@ hid_t
 H5Dopen1(hid_t loc_id, const char *name)
 {
     API_ENTER(-1);
+    H5TRACE2("i", "i*s", loc_id, name);
     API_RETURN(open_dataset(loc_id, name, H5P_DEFAULT, NULL));
 }
 
@@ -108,6 +117,7 @@ herr_t
 H5Dclose(hid_t dset_id)
 {
     API_ENTER(-1);
+    H5TRACE1("e", "i", dset_id);
     API_RETURN(close_dataset(dset_id, NULL));
 }
 
@@ -115,6 +125,7 @@ herr_t
 H5Dclose_async(const char *app_file, const char *app_func, unsigned app_line, hid_t dset_id, hid_t es_id)
 {
     API_ENTER(-1);
+    H5TRACE5("e", "*s*sIuii", app_file, app_func, app_line, dset_id, es_id);
     API_RETURN(close_dataset(dset_id, EVENT(es_id)));
 }
 
@@ -140,6 +151,7 @@ hid_t
 H5Dget_space(hid_t dset_id)
 {
     API_ENTER(-1);
+    H5TRACE1("i", "i", dset_id);
     API_RETURN(get_space(dset_id, NULL));
 }
 
@@ -147,6 +159,7 @@ hid_t
 H5Dget_space_async(const char *app_file, const char *app_func, unsigned app_line, hid_t dset_id, hid_t es_id)
 {
     API_ENTER(-1);
+    H5TRACE5("i", "*s*sIuii", app_file, app_func, app_line, dset_id, es_id);
     API_RETURN(get_space(dset_id, EVENT(es_id)));
 }
 
@@ -154,6 +167,7 @@ herr_t
 H5Dget_space_status(hid_t dset_id, H5D_space_status_t *allocation)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "i*Ds", dset_id, allocation);
     TRY(ARGUMENT_GIVEN(allocation));
     H5VL_dataset_get_args_t args = {H5VL_DATASET_GET_SPACE_STATUS, .args.get_space_status = {allocation}};
     API_RETURN(dataset_get(dset_id, &args, NULL));
@@ -163,6 +177,7 @@ hid_t
 H5Dget_type(hid_t dset_id)
 {
     API_ENTER(-1);
+    H5TRACE1("i", "i", dset_id);
     H5VL_dataset_get_args_t args = {H5VL_DATASET_GET_TYPE, .args.get_type = {H5I_INVALID_HID}};
     TRY(dataset_get(dset_id, &args, NULL));
     API_RETURN(args.args.get_type.type_id);
@@ -172,6 +187,7 @@ hid_t
 H5Dget_create_plist(hid_t dset_id)
 {
     API_ENTER(-1);
+    H5TRACE1("i", "i", dset_id);
     H5VL_dataset_get_args_t args = {H5VL_DATASET_GET_DCPL, .args.get_dcpl = {H5I_INVALID_HID}};
     TRY(dataset_get(dset_id, &args, NULL));
     API_RETURN(args.args.get_dcpl.dcpl_id);
@@ -181,6 +197,7 @@ hid_t
 H5Dget_access_plist(hid_t dset_id)
 {
     API_ENTER(-1);
+    H5TRACE1("i", "i", dset_id);
     H5VL_dataset_get_args_t args = {H5VL_DATASET_GET_DAPL, .args.get_dapl = {H5I_INVALID_HID}};
     TRY(dataset_get(dset_id, &args, NULL));
     API_RETURN(args.args.get_dapl.dapl_id);
@@ -190,6 +207,7 @@ hsize_t
 H5Dget_storage_size(hid_t dset_id)
 {
     API_ENTER(0);
+    H5TRACE1("h", "i", dset_id);
     hsize_t nbytes = 0;
     H5VL_dataset_get_args_t args = {H5VL_DATASET_GET_STORAGE_SIZE, .args.get_storage_size = {&nbytes}};
     API_RETURN(dataset_get(dset_id, &args, NULL) < 0 ? 0 : nbytes);
@@ -212,6 +230,7 @@ herr_t
 H5Dset_extent(hid_t dset_id, const hsize_t size[])
 {
     API_ENTER(-1);
+    H5TRACE2("e", "i*h", dset_id, size);
     API_RETURN(set_extent(dset_id, size, NULL));
 }
 
@@ -220,6 +239,7 @@ H5Dset_extent_async(const char *app_file, const char *app_func, unsigned app_lin
                     hid_t es_id)
 {
     API_ENTER(-1);
+    H5TRACE6("e", "*s*sIui*hi", app_file, app_func, app_line, dset_id, size, es_id);
     API_RETURN(set_extent(dset_id, size, EVENT(es_id)));
 }
 
@@ -227,6 +247,7 @@ herr_t
 H5Dextend(hid_t dset_id, const hsize_t size[])
 {
     API_ENTER(-1);
+    H5TRACE2("e", "i*h", dset_id, size);
     TRY_POINTER(vol_object_from_id(dset_id, H5I_DATASET));
     TRY(ARGUMENT_GIVEN(size));
     AUTO(owned_id) space_id = {get_space(dset_id, NULL)};
@@ -242,6 +263,7 @@ herr_t
 H5Dflush(hid_t dset_id)
 {
     API_ENTER(-1);
+    H5TRACE1("e", "i", dset_id);
     struct vol_object *dataset = vol_object_from_id(dset_id, H5I_DATASET);
     TRY_POINTER(dataset);
     RECORD_CALL(H5Dflush, dset_id, NULL);
@@ -256,6 +278,7 @@ herr_t
 H5Drefresh(hid_t dset_id)
 {
     API_ENTER(-1);
+    H5TRACE1("e", "i", dset_id);
     struct vol_object *dataset = vol_object_from_id(dset_id, H5I_DATASET);
     TRY_POINTER(dataset);
     RECORD_CALL(H5Drefresh, dset_id, NULL);
@@ -263,4 +286,12 @@ H5Drefresh(hid_t dset_id)
     H5VL_dataset_specific_args_t args = {H5VL_DATASET_REFRESH, .args.refresh = {dset_id}};
     API_RETURN(
         VOL_DO(DATASET, CANTLOAD, "cannot refresh the dataset", dataset, dataset_cls.specific, &args, VOL_DXPL, NULL));
+}
+
+herr_t
+H5Dvlen_reclaim(hid_t type_id, hid_t space_id, hid_t dxpl_id, void *buf)
+{
+    API_ENTER(-1);
+    H5TRACE4("e", "iii*x", type_id, space_id, dxpl_id, buf);
+    API_RETURN(api_reclaim(type_id, space_id, dxpl_id, buf));
 }

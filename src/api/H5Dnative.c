@@ -31,6 +31,7 @@ haddr_t
 H5Dget_offset(hid_t dset_id)
 {
     API_ENTER(HADDR_UNDEF);
+    H5TRACE1("a", "i", dset_id);
     haddr_t addr = HADDR_UNDEF;
     API_RETURN(DATASET_QUERY(dset_id, GET_OFFSET, "get the address", .get_offset = {&addr}) < 0 ? HADDR_UNDEF : addr);
 }
@@ -39,6 +40,7 @@ herr_t
 H5Dvlen_get_buf_size(hid_t dset_id, hid_t type_id, hid_t space_id, hsize_t *size)
 {
     API_ENTER(-1);
+    H5TRACE4("e", "iii*h", dset_id, type_id, space_id, size);
     TRY_POINTER(type_from_id(type_id) && space_from_id(space_id));
     TRY(ARGUMENT_GIVEN(size));
     API_RETURN(DATASET_QUERY(dset_id, GET_VLEN_BUF_SIZE, "measure the variable-length values",
@@ -49,6 +51,7 @@ herr_t
 H5Dread_chunk(hid_t dset_id, hid_t dxpl_id, const hsize_t *offset, uint32_t *filters, void *buf)
 {
     API_ENTER(-1);
+    H5TRACE5("e", "ii*h*Iu*x", dset_id, dxpl_id, offset, filters, buf);
     TRY(ARGUMENT_GIVEN(buf));
     TRY(ARGUMENT_GIVEN(offset));
     TRY(ARGUMENT_GIVEN(filters));
@@ -63,6 +66,7 @@ herr_t
 H5Dwrite_chunk(hid_t dset_id, hid_t dxpl_id, uint32_t filters, const hsize_t *offset, size_t data_size, const void *buf)
 {
     API_ENTER(-1);
+    H5TRACE6("e", "iiIu*hz*x", dset_id, dxpl_id, filters, offset, data_size, buf);
     TRY(ARGUMENT_GIVEN(buf));
     TRY(ARGUMENT_GIVEN(offset));
     if (!data_size || data_size > UINT32_MAX)
@@ -78,6 +82,7 @@ herr_t
 H5Dget_chunk_index_type(hid_t did, H5D_chunk_index_t *idx_type)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "i*Dk", did, idx_type);
     TRY(ARGUMENT_GIVEN(idx_type));
     API_RETURN(
         DATASET_QUERY(did, GET_CHUNK_INDEX_TYPE, "get the kind of chunk index", .get_chunk_idx_type = {idx_type}));
@@ -87,6 +92,7 @@ herr_t
 H5Dget_chunk_storage_size(hid_t dset_id, const hsize_t *offset, hsize_t *chunk_bytes)
 {
     API_ENTER(-1);
+    H5TRACE3("e", "i*h*h", dset_id, offset, chunk_bytes);
     TRY(ARGUMENT_GIVEN(offset));
     TRY(ARGUMENT_GIVEN(chunk_bytes));
     API_RETURN(DATASET_QUERY(dset_id, GET_CHUNK_STORAGE_SIZE, "get the chunk's size",
@@ -97,6 +103,7 @@ herr_t
 H5Dget_num_chunks(hid_t dset_id, hid_t fspace_id, hsize_t *nchunks)
 {
     API_ENTER(-1);
+    H5TRACE3("e", "ii*h", dset_id, fspace_id, nchunks);
     TRY(ARGUMENT_GIVEN(nchunks));
     API_RETURN(DATASET_QUERY(dset_id, GET_NUM_CHUNKS, "count the chunks", .get_num_chunks = {fspace_id, nchunks}));
 }
@@ -106,6 +113,7 @@ H5Dget_chunk_info(hid_t dset_id, hid_t fspace_id, hsize_t chk_idx, hsize_t *offs
                   haddr_t *addr, hsize_t *size)
 {
     API_ENTER(-1);
+    H5TRACE7("e", "iih*h*Iu*a*h", dset_id, fspace_id, chk_idx, offset, filter_mask, addr, size);
     if (!offset && !filter_mask && !addr && !size)
         return FAIL(ARGS, BADVALUE, "every output is NULL");
     if (DATASET_QUERY(dset_id, GET_CHUNK_INFO_BY_IDX, "describe the chunk",
@@ -125,6 +133,7 @@ herr_t
 H5Dget_chunk_info_by_coord(hid_t dset_id, const hsize_t *offset, unsigned *filter_mask, haddr_t *addr, hsize_t *size)
 {
     API_ENTER(-1);
+    H5TRACE5("e", "i*h*Iu*a*h", dset_id, offset, filter_mask, addr, size);
     if (!filter_mask && !addr && !size)
         return FAIL(ARGS, BADVALUE, "every output is NULL");
     TRY(ARGUMENT_GIVEN(offset));
@@ -144,6 +153,7 @@ herr_t
 H5Dchunk_iter(hid_t dset_id, hid_t dxpl_id, H5D_chunk_iter_op_t cb, void *op_data)
 {
     API_ENTER(-1);
+    H5TRACE4("e", "iix*x", dset_id, dxpl_id, cb, op_data);
     TRY(ARGUMENT_GIVEN(cb));
     API_RETURN(iterate_chunks(dset_id, dxpl_id, cb, op_data));
 }
@@ -152,6 +162,7 @@ herr_t
 H5Dformat_convert(hid_t dset_id)
 {
     API_ENTER(-1);
+    H5TRACE1("e", "i", dset_id);
     call_.collective_metadata = true;
     API_RETURN(dataset_operation(dset_id, H5VL_NATIVE_DATASET_FORMAT_CONVERT, NULL, H5P_DEFAULT, H5E_CANTLOAD_g,
                                  "convert the dataset to the older format"));
@@ -181,6 +192,7 @@ herr_t
 H5Ddebug(hid_t dset_id)
 {
     API_ENTER(-1);
+    H5TRACE1("e", "i", dset_id);
     struct vol_object *dataset = vol_object_from_id(dset_id, H5I_DATASET);
     TRY_POINTER(dataset);
     H5VL_dataset_get_args_t args = {H5VL_DATASET_GET_DCPL, .args.get_dcpl = {H5I_INVALID_HID}};

@@ -27,6 +27,7 @@ hid_t
 H5Eregister_class(const char *cls_name, const char *lib_name, const char *version)
 {
     API_ENTER(-1);
+    H5TRACE3("i", "*s*s*s", cls_name, lib_name, version);
     TRY(ARGUMENT_GIVEN(cls_name));
     TRY(ARGUMENT_GIVEN(lib_name));
     TRY(ARGUMENT_GIVEN(version));
@@ -38,6 +39,7 @@ herr_t
 H5Eunregister_class(hid_t class_id)
 {
     API_ENTER(-1);
+    H5TRACE1("e", "i", class_id);
     TRY(text_close(class_id, H5I_ERROR_CLASS));
     if (!id_entry(class_id))
         VECTOR_EACH (entry, &id_tables[H5I_ERROR_MSG].entries)
@@ -50,6 +52,7 @@ ssize_t
 H5Eget_class_name(hid_t class_id, char *name, size_t size)
 {
     API_ENTER_AS(API_KEEP_ERRORS, -1);
+    H5TRACE3("Zs", "ixz", class_id, name, size);
     const struct error_text *class = text_from_id(class_id, H5I_ERROR_CLASS);
     TRY_POINTER(class);
     API_RETURN((ssize_t)string_copy_out(class->text, name, size));
@@ -59,6 +62,7 @@ hid_t
 H5Ecreate_msg(hid_t cls, H5E_type_t msg_type, const char *msg)
 {
     API_ENTER(-1);
+    H5TRACE3("i", "iEt*s", cls, msg_type, msg);
     if (msg_type != H5E_MAJOR && msg_type != H5E_MINOR)
         return FAIL(ARGS, BADVALUE, "%d is not a type of error message", (int)msg_type);
     TRY(ARGUMENT_GIVEN(msg));
@@ -72,6 +76,7 @@ herr_t
 H5Eclose_msg(hid_t err_id)
 {
     API_ENTER(-1);
+    H5TRACE1("e", "i", err_id);
     API_RETURN(text_close(err_id, H5I_ERROR_MSG));
 }
 
@@ -79,6 +84,7 @@ ssize_t
 H5Eget_msg(hid_t msg_id, H5E_type_t *type, char *msg, size_t size)
 {
     API_ENTER_AS(API_KEEP_ERRORS, -1);
+    H5TRACE4("Zs", "i*Etxz", msg_id, type, msg, size);
     const struct error_text *message = text_from_id(msg_id, H5I_ERROR_MSG);
     TRY_POINTER(message);
     if (type)
@@ -99,6 +105,7 @@ char *
 H5Eget_major(H5E_major_t maj)
 {
     API_ENTER_AS(API_KEEP_ERRORS, NULL);
+    H5TRACE1("*s", "i", maj);
     API_RETURN(message_copy(maj, H5E_MAJOR));
 }
 
@@ -106,6 +113,7 @@ char *
 H5Eget_minor(H5E_minor_t min)
 {
     API_ENTER_AS(API_KEEP_ERRORS, NULL);
+    H5TRACE1("*s", "i", min);
     API_RETURN(message_copy(min, H5E_MINOR));
 }
 
@@ -113,6 +121,7 @@ hid_t
 H5Ecreate_stack(void)
 {
     API_ENTER(-1);
+    H5TRACE0("i", "");
     struct error_stack *stack;
     API_RETURN(error_stack_register(&stack));
 }
@@ -121,6 +130,7 @@ hid_t
 H5Eget_current_stack(void)
 {
     API_ENTER_AS(API_KEEP_ERRORS, -1);
+    H5TRACE0("i", "");
     struct error_stack *current = error_stack_from_id(H5E_DEFAULT), *stack;
     TRY_POINTER(current);
     hid_t id = error_stack_register(&stack);
@@ -147,6 +157,7 @@ herr_t
 H5Eset_current_stack(hid_t err_stack_id)
 {
     API_ENTER(-1);
+    H5TRACE1("e", "i", err_stack_id);
     if (err_stack_id == H5E_DEFAULT)
         API_RETURN(0);
     struct error_stack *stack = error_stack_from_id(err_stack_id), *current = error_stack_from_id(H5E_DEFAULT);
@@ -159,6 +170,7 @@ herr_t
 H5Eclose_stack(hid_t stack_id)
 {
     API_ENTER(-1);
+    H5TRACE1("e", "i", stack_id);
     API_RETURN(stack_id == H5E_DEFAULT ? 0 : stack_close(stack_id));
 }
 
@@ -166,6 +178,7 @@ herr_t
 H5Eappend_stack(hid_t dst_stack_id, hid_t src_stack_id, hbool_t close_source_stack)
 {
     API_ENTER(-1);
+    H5TRACE3("e", "iib", dst_stack_id, src_stack_id, close_source_stack);
     struct error_stack *target = saved_stack_from_id(dst_stack_id), *source = saved_stack_from_id(src_stack_id);
     TRY_POINTER(target && source);
     error_stack_append_all(target, source);
@@ -176,6 +189,7 @@ ssize_t
 H5Eget_num(hid_t error_stack_id)
 {
     API_ENTER_AS(API_KEEP_ERRORS, -1);
+    H5TRACE1("Zs", "i", error_stack_id);
     const struct error_stack *stack = error_stack_from_id(error_stack_id);
     API_RETURN(stack ? (ssize_t)stack->count : -1);
 }
@@ -193,6 +207,7 @@ herr_t
 H5Epop(hid_t err_stack, size_t count)
 {
     API_ENTER_AS(API_KEEP_ERRORS, -1);
+    H5TRACE2("e", "iz", err_stack, count);
     API_RETURN(stack_pop(err_stack, count));
 }
 
@@ -200,6 +215,7 @@ herr_t
 H5Eclear2(hid_t err_stack)
 {
     API_ENTER_AS(API_KEEP_ERRORS, -1);
+    H5TRACE1("e", "i", err_stack);
     API_RETURN(stack_pop(err_stack, SIZE_MAX));
 }
 
@@ -207,6 +223,7 @@ herr_t
 H5Eclear1(void)
 {
     API_ENTER_AS(API_KEEP_ERRORS, -1);
+    H5TRACE0("e", "");
     API_RETURN(stack_pop(H5E_DEFAULT, SIZE_MAX));
 }
 
@@ -232,6 +249,7 @@ H5Epush2(hid_t err_stack, const char *file, const char *func, unsigned line, hid
          const char *msg, ...)
 {
     API_ENTER_AS(API_KEEP_ERRORS, -1);
+    H5TRACE8("e", "i*s*sIuiii*s", err_stack, file, func, line, cls_id, maj_id, min_id, msg);
     AUTO_FREE char *text = NULL;
     va_list arguments;
     va_start(arguments, msg);
@@ -245,6 +263,7 @@ herr_t
 H5Epush1(const char *file, const char *func, unsigned line, H5E_major_t maj, H5E_minor_t min, const char *str)
 {
     API_ENTER_AS(API_KEEP_ERRORS, -1);
+    H5TRACE6("e", "*s*sIuii*s", file, func, line, maj, min, str);
     API_RETURN(stack_push(H5E_DEFAULT, &(H5E_error2_t){H5E_ERR_CLS_g, maj, min, line, func, file, str}));
 }
 
@@ -261,6 +280,7 @@ herr_t
 H5Eprint2(hid_t err_stack, FILE *stream)
 {
     API_ENTER_AS(API_KEEP_ERRORS, -1);
+    H5TRACE2("e", "i*#", err_stack, stream);
     API_RETURN(stack_print(err_stack, stream));
 }
 
@@ -268,6 +288,7 @@ herr_t
 H5Eprint1(FILE *stream)
 {
     API_ENTER_AS(API_KEEP_ERRORS, -1);
+    H5TRACE1("e", "*#", stream);
     API_RETURN(stack_print(H5E_DEFAULT, stream));
 }
 
@@ -284,6 +305,7 @@ herr_t
 H5Ewalk2(hid_t err_stack, H5E_direction_t direction, H5E_walk2_t func, void *client_data)
 {
     API_ENTER_AS(API_KEEP_ERRORS, -1);
+    H5TRACE4("e", "iEdx*x", err_stack, direction, func, client_data);
     API_RETURN(stack_walk(err_stack, direction, func, client_data));
 }
 
@@ -305,6 +327,7 @@ herr_t
 H5Ewalk1(H5E_direction_t direction, H5E_walk1_t func, void *client_data)
 {
     API_ENTER_AS(API_KEEP_ERRORS, -1);
+    H5TRACE3("e", "Edx*x", direction, func, client_data);
     struct old_walk walk = {func, client_data};
     API_RETURN(stack_walk(H5E_DEFAULT, direction, func ? visit_as_version1 : NULL, &walk));
 }
@@ -322,6 +345,7 @@ herr_t
 H5Eset_auto2(hid_t estack_id, H5E_auto2_t func, void *client_data)
 {
     API_ENTER_AS(API_KEEP_ERRORS, -1);
+    H5TRACE3("e", "iEA*x", estack_id, func, client_data);
     API_RETURN(reporter_set(
         estack_id,
         (struct error_reporter){.is_custom = func != DEFAULT_REPORTER2, .function2 = func, .data = client_data}));
@@ -331,6 +355,7 @@ herr_t
 H5Eset_auto1(H5E_auto1_t func, void *client_data)
 {
     API_ENTER_AS(API_KEEP_ERRORS, -1);
+    H5TRACE2("e", "Ea*x", func, client_data);
     API_RETURN(reporter_set(H5E_DEFAULT, (struct error_reporter){.is_custom = func != DEFAULT_REPORTER1,
                                                                  .is_version1 = true,
                                                                  .function1 = func,
@@ -354,6 +379,7 @@ herr_t
 H5Eget_auto2(hid_t estack_id, H5E_auto2_t *func, void **client_data)
 {
     API_ENTER_AS(API_KEEP_ERRORS, -1);
+    H5TRACE3("e", "i*EA**x", estack_id, func, client_data);
     const struct error_reporter *reporter = reporter_get(estack_id, false, client_data);
     TRY_POINTER(reporter);
     if (func)
@@ -365,6 +391,7 @@ herr_t
 H5Eget_auto1(H5E_auto1_t *func, void **client_data)
 {
     API_ENTER_AS(API_KEEP_ERRORS, -1);
+    H5TRACE2("e", "*Ea**x", func, client_data);
     const struct error_reporter *reporter = reporter_get(H5E_DEFAULT, true, client_data);
     TRY_POINTER(reporter);
     if (func)
@@ -376,6 +403,7 @@ herr_t
 H5Eauto_is_v2(hid_t err_stack, unsigned *is_stack)
 {
     API_ENTER_AS(API_KEEP_ERRORS, -1);
+    H5TRACE2("e", "i*Iu", err_stack, is_stack);
     const struct error_stack *stack = error_stack_from_id(err_stack);
     TRY_POINTER(stack);
     if (is_stack)
@@ -387,6 +415,7 @@ herr_t
 H5Epause_stack(hid_t stack_id)
 {
     API_ENTER_AS(API_KEEP_ERRORS, -1);
+    H5TRACE1("e", "i", stack_id);
     struct error_stack *stack = error_stack_from_id(stack_id);
     TRY_POINTER(stack);
     stack->pause_count++;
@@ -397,6 +426,7 @@ herr_t
 H5Eresume_stack(hid_t stack_id)
 {
     API_ENTER_AS(API_KEEP_ERRORS, -1);
+    H5TRACE1("e", "i", stack_id);
     struct error_stack *stack = error_stack_from_id(stack_id);
     TRY_POINTER(stack);
     if (!stack->pause_count)
@@ -409,6 +439,7 @@ herr_t
 H5Eis_paused(hid_t stack_id, hbool_t *is_paused)
 {
     API_ENTER_AS(API_KEEP_ERRORS, -1);
+    H5TRACE2("e", "i*b", stack_id, is_paused);
     const struct error_stack *stack = error_stack_from_id(stack_id);
     TRY_POINTER(stack);
     TRY(ARGUMENT_GIVEN(is_paused));

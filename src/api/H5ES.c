@@ -213,6 +213,7 @@ hid_t
 H5EScreate(void)
 {
     API_ENTER(-1);
+    H5TRACE0("i", "");
     struct event_set *set = memory_zeroed(1, sizeof *set);
     TRY_POINTER(set);
     hid_t id = id_register(H5I_EVENTSET, set, ID_APPLICATION);
@@ -225,6 +226,7 @@ herr_t
 H5ESclose(hid_t es_id)
 {
     API_ENTER(-1);
+    H5TRACE1("e", "i", es_id);
     SET_OR_RETURN(es_id);
     API_RETURN(id_release(es_id, ID_APPLICATION) < 0 ? FAIL(EVENTSET, CANTDEC, "cannot close the event set") : 0);
 }
@@ -233,6 +235,7 @@ herr_t
 H5ESinsert_request(hid_t es_id, hid_t connector_id, void *request)
 {
     API_ENTER(-1);
+    H5TRACE3("e", "ii*x", es_id, connector_id, request);
     TRY_POINTER(set_from_id(es_id));
     TRY(ARGUMENT_GIVEN(request));
     struct connector *connector = connector_from_id(connector_id);
@@ -244,6 +247,7 @@ herr_t
 H5ESwait(hid_t es_id, uint64_t timeout, size_t *num_in_progress, hbool_t *err_occurred)
 {
     API_ENTER(-1);
+    H5TRACE4("e", "iUL*z*b", es_id, timeout, num_in_progress, err_occurred);
     SET_OR_RETURN(es_id);
     TRY(ARGUMENT_GIVEN(num_in_progress));
     TRY(ARGUMENT_GIVEN(err_occurred));
@@ -256,6 +260,7 @@ herr_t
 H5EScancel(hid_t es_id, size_t *num_not_canceled, hbool_t *err_occurred)
 {
     API_ENTER(-1);
+    H5TRACE3("e", "i*z*b", es_id, num_not_canceled, err_occurred);
     SET_OR_RETURN(es_id);
     TRY(ARGUMENT_GIVEN(num_not_canceled));
     TRY(ARGUMENT_GIVEN(err_occurred));
@@ -268,6 +273,7 @@ herr_t
 H5ESget_count(hid_t es_id, size_t *count)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "i*z", es_id, count);
     SET_OR_RETURN(es_id);
     if (count)
         *count = set->active.count;
@@ -278,6 +284,7 @@ herr_t
 H5ESget_op_counter(hid_t es_id, uint64_t *counter)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "i*UL", es_id, counter);
     SET_OR_RETURN(es_id);
     if (counter)
         *counter = set->counter;
@@ -289,6 +296,7 @@ H5ESget_requests(hid_t es_id, H5_iter_order_t order, hid_t *connector_ids, void 
                  size_t *count)
 {
     API_ENTER(-1);
+    H5TRACE6("e", "iIo*i**xz*z", es_id, order, connector_ids, requests, array_len, count);
     const struct event_set *set = set_from_id(es_id);
     TRY_POINTER(set);
     TRY(argument_order(H5_INDEX_NAME, order));
@@ -309,6 +317,7 @@ herr_t
 H5ESget_err_status(hid_t es_id, hbool_t *err_occurred)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "i*b", es_id, err_occurred);
     SET_OR_RETURN(es_id);
     if (err_occurred)
         *err_occurred = set->has_failed;
@@ -319,6 +328,7 @@ herr_t
 H5ESget_err_count(hid_t es_id, size_t *num_errs)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "i*z", es_id, num_errs);
     SET_OR_RETURN(es_id);
     if (num_errs)
         *num_errs = set->failed.count;
@@ -335,6 +345,7 @@ herr_t
 H5ESget_err_info(hid_t es_id, size_t num_err_info, H5ES_err_info_t err_info[], size_t *err_cleared)
 {
     API_ENTER(-1);
+    H5TRACE4("e", "iz*#*z", es_id, num_err_info, err_info, err_cleared);
     SET_OR_RETURN(es_id);
     if (!num_err_info)
         return FAIL(ARGS, BADVALUE, "the err_info array is empty");
@@ -363,6 +374,7 @@ herr_t
 H5ESfree_err_info(size_t num_err_info, H5ES_err_info_t err_info[])
 {
     API_ENTER(-1);
+    H5TRACE2("e", "z*#", num_err_info, err_info);
     TRY(num_err_info ? ARGUMENT_GIVEN(err_info) : 0);
     int status = 0;
     for (size_t i = 0; i < num_err_info; i++) {
@@ -380,6 +392,7 @@ herr_t
 H5ESregister_insert_func(hid_t es_id, H5ES_event_insert_func_t func, void *ctx)
 {
     API_ENTER(-1);
+    H5TRACE3("e", "iEI*x", es_id, func, ctx);
     SET_OR_RETURN(es_id);
     TRY(ARGUMENT_GIVEN(func));
     set->on_insert = func;
@@ -391,6 +404,7 @@ herr_t
 H5ESregister_complete_func(hid_t es_id, H5ES_event_complete_func_t func, void *ctx)
 {
     API_ENTER(-1);
+    H5TRACE3("e", "iEC*x", es_id, func, ctx);
     SET_OR_RETURN(es_id);
     TRY(ARGUMENT_GIVEN(func));
     set->on_complete = func;

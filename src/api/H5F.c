@@ -66,6 +66,7 @@ hid_t
 H5Fcreate(const char *filename, unsigned flags, hid_t fcpl_id, hid_t fapl_id)
 {
     API_ENTER(-1);
+    H5TRACE4("i", "*sIuii", filename, flags, fcpl_id, fapl_id);
     API_RETURN(OR_FAIL(create_file(filename, flags, fcpl_id, fapl_id, NULL), FILE, CANTCREATE,
                        "unable to synchronously create file"));
 }
@@ -75,6 +76,7 @@ H5Fcreate_async(const char *app_file, const char *app_func, unsigned app_line, c
                 hid_t fcpl_id, hid_t fapl_id, hid_t es_id)
 {
     API_ENTER(-1);
+    H5TRACE8("i", "*s*sIu*sIuiii", app_file, app_func, app_line, filename, flags, fcpl_id, fapl_id, es_id);
     API_RETURN(OR_FAIL(create_file(filename, flags, fcpl_id, fapl_id, EVENT(es_id)), FILE, CANTCREATE,
                        "unable to asynchronously create file"));
 }
@@ -98,6 +100,7 @@ hid_t
 H5Fopen(const char *filename, unsigned flags, hid_t fapl_id)
 {
     API_ENTER(-1);
+    H5TRACE3("i", "*sIui", filename, flags, fapl_id);
     API_RETURN(OR_FAIL(api_open_file(filename, flags, fapl_id, NULL), FILE, CANTOPENFILE,
                        "unable to synchronously open file"));
 }
@@ -107,6 +110,7 @@ H5Fopen_async(const char *app_file, const char *app_func, unsigned app_line, con
               hid_t access_plist, hid_t es_id)
 {
     API_ENTER(-1);
+    H5TRACE7("i", "*s*sIu*sIuii", app_file, app_func, app_line, filename, flags, access_plist, es_id);
     API_RETURN(OR_FAIL(api_open_file(filename, flags, access_plist, EVENT(es_id)), FILE, CANTOPENFILE,
                        "unable to asynchronously open file"));
 }
@@ -127,6 +131,7 @@ hid_t
 H5Freopen(hid_t file_id)
 {
     API_ENTER(-1);
+    H5TRACE1("i", "i", file_id);
     API_RETURN(reopen_file(file_id, NULL));
 }
 
@@ -134,6 +139,7 @@ hid_t
 H5Freopen_async(const char *app_file, const char *app_func, unsigned app_line, hid_t file_id, hid_t es_id)
 {
     API_ENTER(-1);
+    H5TRACE5("i", "*s*sIuii", app_file, app_func, app_line, file_id, es_id);
     API_RETURN(reopen_file(file_id, EVENT(es_id)));
 }
 
@@ -153,6 +159,7 @@ herr_t
 H5Fflush(hid_t object_id, H5F_scope_t scope)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "iFs", object_id, scope);
     API_RETURN(flush_file(object_id, scope, NULL));
 }
 
@@ -161,6 +168,7 @@ H5Fflush_async(const char *app_file, const char *app_func, unsigned app_line, hi
                hid_t es_id)
 {
     API_ENTER(-1);
+    H5TRACE6("e", "*s*sIuiFsi", app_file, app_func, app_line, object_id, scope, es_id);
     API_RETURN(flush_file(object_id, scope, EVENT(es_id)));
 }
 
@@ -176,6 +184,7 @@ herr_t
 H5Fclose(hid_t file_id)
 {
     API_ENTER(-1);
+    H5TRACE1("e", "i", file_id);
     API_RETURN(close_file(file_id, NULL));
 }
 
@@ -183,6 +192,7 @@ herr_t
 H5Fclose_async(const char *app_file, const char *app_func, unsigned app_line, hid_t file_id, hid_t es_id)
 {
     API_ENTER(-1);
+    H5TRACE5("e", "*s*sIuii", app_file, app_func, app_line, file_id, es_id);
     API_RETURN(close_file(file_id, EVENT(es_id)));
 }
 
@@ -203,6 +213,7 @@ htri_t
 H5Fis_accessible(const char *container_name, hid_t fapl_id)
 {
     API_ENTER(-1);
+    H5TRACE2("t", "*si", container_name, fapl_id);
     API_RETURN(is_accessible(container_name, fapl_id));
 }
 
@@ -210,6 +221,7 @@ htri_t
 H5Fis_hdf5(const char *file_name)
 {
     API_ENTER(-1);
+    H5TRACE1("t", "*s", file_name);
     API_RETURN(is_accessible(file_name, H5P_DEFAULT));
 }
 
@@ -217,6 +229,7 @@ herr_t
 H5Fdelete(const char *filename, hid_t fapl_id)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "*si", filename, fapl_id);
     TRY(argument_name(filename, "filename"));
     const struct connector *connector = connector_of_list(&fapl_id);
     TRY_POINTER(connector);
@@ -257,6 +270,7 @@ herr_t
 H5Fmount(hid_t loc_id, const char *name, hid_t child, hid_t plist)
 {
     API_ENTER(-1);
+    H5TRACE4("e", "i*sii", loc_id, name, child, plist);
     struct place place;
     TRY(check_mount_place(loc_id, name, &place));
     const struct vol_object *file = vol_object_from_id(child, H5I_FILE);
@@ -271,6 +285,7 @@ herr_t
 H5Funmount(hid_t loc_id, const char *name)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "i*s", loc_id, name);
     struct place place;
     TRY(check_mount_place(loc_id, name, &place));
     H5VL_group_specific_args_t args = {H5VL_GROUP_UNMOUNT, .args.unmount = {name}};
@@ -288,6 +303,7 @@ hid_t
 H5Fget_create_plist(hid_t file_id)
 {
     API_ENTER(-1);
+    H5TRACE1("i", "i", file_id);
     H5VL_file_get_args_t args = {H5VL_FILE_GET_FCPL, .args.get_fcpl = {H5I_INVALID_HID}};
     TRY(file_get(vol_object_from_id(file_id, H5I_FILE), &args));
     API_RETURN(args.args.get_fcpl.fcpl_id);
@@ -297,6 +313,7 @@ hid_t
 H5Fget_access_plist(hid_t file_id)
 {
     API_ENTER(-1);
+    H5TRACE1("i", "i", file_id);
     H5VL_file_get_args_t args = {H5VL_FILE_GET_FAPL, .args.get_fapl = {H5I_INVALID_HID}};
     TRY(file_get(vol_object_from_id(file_id, H5I_FILE), &args));
     API_RETURN(args.args.get_fapl.fapl_id);
@@ -306,6 +323,7 @@ herr_t
 H5Fget_intent(hid_t file_id, unsigned *intent)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "i*Iu", file_id, intent);
     H5VL_file_get_args_t args = {H5VL_FILE_GET_INTENT, .args.get_intent = {intent}};
     API_RETURN(intent ? file_get(vol_object_from_id(file_id, H5I_FILE), &args) : 0);
 }
@@ -314,6 +332,7 @@ herr_t
 H5Fget_fileno(hid_t file_id, unsigned long *fileno)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "i*Ul", file_id, fileno);
     H5VL_file_get_args_t args = {H5VL_FILE_GET_FILENO, .args.get_fileno = {fileno}};
     API_RETURN(fileno ? file_get(vol_object_from_id(file_id, H5I_FILE), &args) : 0);
 }
@@ -322,6 +341,7 @@ ssize_t
 H5Fget_name(hid_t obj_id, char *name, size_t size)
 {
     API_ENTER(-1);
+    H5TRACE3("Zs", "ixz", obj_id, name, size);
     size_t length = 0;
     H5VL_file_get_args_t args = {H5VL_FILE_GET_NAME, .args.get_name = {id_type(obj_id), size, name, &length}};
     TRY(file_get(vol_object_from_any_id(obj_id), &args));
@@ -372,6 +392,7 @@ ssize_t
 H5Fget_obj_count(hid_t file_id, unsigned types)
 {
     API_ENTER(-1);
+    H5TRACE2("Zs", "iIu", file_id, types);
     API_RETURN(list_objects(file_id, types, SIZE_MAX, NULL));
 }
 
@@ -379,6 +400,7 @@ ssize_t
 H5Fget_obj_ids(hid_t file_id, unsigned types, size_t max_objs, hid_t *obj_id_list)
 {
     API_ENTER(-1);
+    H5TRACE4("Zs", "iIuz*i", file_id, types, max_objs, obj_id_list);
     TRY(ARGUMENT_GIVEN(obj_id_list));
     API_RETURN(list_objects(file_id, types, max_objs, obj_id_list));
 }

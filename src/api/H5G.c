@@ -28,6 +28,7 @@ hid_t
 H5Gcreate2(hid_t loc_id, const char *name, hid_t lcpl_id, hid_t gcpl_id, hid_t gapl_id)
 {
     API_ENTER(-1);
+    H5TRACE5("i", "i*siii", loc_id, name, lcpl_id, gcpl_id, gapl_id);
     API_RETURN(create_named_group(loc_id, name, lcpl_id, gcpl_id, gapl_id, NULL));
 }
 
@@ -36,6 +37,7 @@ H5Gcreate_async(const char *app_file, const char *app_func, unsigned app_line, h
                 hid_t lcpl_id, hid_t gcpl_id, hid_t gapl_id, hid_t es_id)
 {
     API_ENTER(-1);
+    H5TRACE9("i", "*s*sIui*siiii", app_file, app_func, app_line, loc_id, name, lcpl_id, gcpl_id, gapl_id, es_id);
     API_RETURN(create_named_group(loc_id, name, lcpl_id, gcpl_id, gapl_id, EVENT(es_id)));
 }
 
@@ -43,6 +45,7 @@ hid_t
 H5Gcreate_anon(hid_t loc_id, hid_t gcpl_id, hid_t gapl_id)
 {
     API_ENTER(-1);
+    H5TRACE3("i", "iii", loc_id, gcpl_id, gapl_id);
     TRY_POINTER(vol_object_from_any_id(loc_id));
     API_RETURN(OR_FAIL(create_group(loc_id, NULL, H5P_DEFAULT, gcpl_id, gapl_id, NULL), SYM, CANTINIT,
                        "unable to create group"));
@@ -52,6 +55,7 @@ hid_t
 H5Gcreate1(hid_t loc_id, const char *name, size_t size_hint)
 {
     API_ENTER(-1);
+    H5TRACE3("i", "i*sz", loc_id, name, size_hint);
     TRY(argument_name(name, "name"));
     if (size_hint > UINT32_MAX)
         return FAIL(ARGS, BADVALUE, "size_hint must be below 4 GiB");
@@ -82,6 +86,7 @@ hid_t
 H5Gopen2(hid_t loc_id, const char *name, hid_t gapl_id)
 {
     API_ENTER(-1);
+    H5TRACE3("i", "i*si", loc_id, name, gapl_id);
     API_RETURN(OR_FAIL(open_group(loc_id, name, gapl_id, NULL), SYM, CANTCREATE, "unable to synchronously open group"));
 }
 
@@ -90,6 +95,7 @@ H5Gopen_async(const char *app_file, const char *app_func, unsigned app_line, hid
               hid_t gapl_id, hid_t es_id)
 {
     API_ENTER(-1);
+    H5TRACE7("i", "*s*sIui*sii", app_file, app_func, app_line, loc_id, name, gapl_id, es_id);
     API_RETURN(OR_FAIL(open_group(loc_id, name, gapl_id, EVENT(es_id)), SYM, CANTCREATE,
                        "unable to asynchronously open group"));
 }
@@ -98,6 +104,7 @@ hid_t
 H5Gopen1(hid_t loc_id, const char *name)
 {
     API_ENTER(-1);
+    H5TRACE2("i", "i*s", loc_id, name);
     API_RETURN(OR_FAIL(open_group(loc_id, name, H5P_DEFAULT, NULL), SYM, CANTOPENOBJ, "unable to open group"));
 }
 
@@ -113,6 +120,7 @@ herr_t
 H5Gclose(hid_t group_id)
 {
     API_ENTER(-1);
+    H5TRACE1("e", "i", group_id);
     API_RETURN(close_group(group_id, NULL));
 }
 
@@ -120,6 +128,7 @@ herr_t
 H5Gclose_async(const char *app_file, const char *app_func, unsigned app_line, hid_t group_id, hid_t es_id)
 {
     API_ENTER(-1);
+    H5TRACE5("e", "*s*sIuii", app_file, app_func, app_line, group_id, es_id);
     API_RETURN(close_group(group_id, EVENT(es_id)));
 }
 
@@ -127,6 +136,7 @@ hid_t
 H5Gget_create_plist(hid_t group_id)
 {
     API_ENTER(-1);
+    H5TRACE1("i", "i", group_id);
     struct vol_object *group = vol_object_from_id(group_id, H5I_GROUP);
     TRY_POINTER(group);
     H5VL_group_get_args_t args = {H5VL_GROUP_GET_GCPL, .args.get_gcpl = {H5I_INVALID_HID}};
@@ -150,6 +160,7 @@ herr_t
 H5Gget_info(hid_t loc_id, H5G_info_t *ginfo)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "i*#", loc_id, ginfo);
     struct place place;
     API_RETURN(get_info(place_group(loc_id, &place), &place, ginfo, NULL));
 }
@@ -159,6 +170,7 @@ H5Gget_info_async(const char *app_file, const char *app_func, unsigned app_line,
                   hid_t es_id)
 {
     API_ENTER(-1);
+    H5TRACE6("e", "*s*sIui*#i", app_file, app_func, app_line, loc_id, ginfo, es_id);
     struct place place;
     API_RETURN(get_info(place_group(loc_id, &place), &place, ginfo, EVENT(es_id)));
 }
@@ -167,6 +179,7 @@ herr_t
 H5Gget_info_by_name(hid_t loc_id, const char *name, H5G_info_t *ginfo, hid_t lapl_id)
 {
     API_ENTER(-1);
+    H5TRACE4("e", "i*s*#i", loc_id, name, ginfo, lapl_id);
     struct place place;
     API_RETURN(get_info(place_by_name(loc_id, name, lapl_id, false, &place), &place, ginfo, NULL));
 }
@@ -176,6 +189,7 @@ H5Gget_info_by_name_async(const char *app_file, const char *app_func, unsigned a
                           H5G_info_t *ginfo, hid_t lapl_id, hid_t es_id)
 {
     API_ENTER(-1);
+    H5TRACE8("e", "*s*sIui*s*#ii", app_file, app_func, app_line, loc_id, name, ginfo, lapl_id, es_id);
     struct place place;
     API_RETURN(get_info(place_by_name(loc_id, name, lapl_id, false, &place), &place, ginfo, EVENT(es_id)));
 }
@@ -185,6 +199,7 @@ H5Gget_info_by_idx(hid_t loc_id, const char *group_name, H5_index_t idx_type, H5
                    H5G_info_t *ginfo, hid_t lapl_id)
 {
     API_ENTER(-1);
+    H5TRACE7("e", "i*sIiIoh*#i", loc_id, group_name, idx_type, order, n, ginfo, lapl_id);
     struct place place;
     int status = place_by_index(loc_id, group_name, idx_type, order, n, lapl_id, false, &place);
     API_RETURN(get_info(status, &place, ginfo, NULL));
@@ -196,6 +211,8 @@ H5Gget_info_by_idx_async(const char *app_file, const char *app_func, unsigned ap
                          H5G_info_t *ginfo, hid_t lapl_id, hid_t es_id)
 {
     API_ENTER(-1);
+    H5TRACE11("e", "*s*sIui*sIiIoh*#ii", app_file, app_func, app_line, loc_id, group_name, idx_type, order, n, ginfo,
+              lapl_id, es_id);
     struct place place;
     int status = place_by_index(loc_id, group_name, idx_type, order, n, lapl_id, false, &place);
     API_RETURN(get_info(status, &place, ginfo, EVENT(es_id)));
@@ -205,6 +222,7 @@ herr_t
 H5Gflush(hid_t group_id)
 {
     API_ENTER(-1);
+    H5TRACE1("e", "i", group_id);
     struct vol_object *group = vol_object_from_id(group_id, H5I_GROUP);
     TRY_POINTER(group);
     RECORD_CALL(H5Gflush, group_id, NULL);
@@ -218,6 +236,7 @@ herr_t
 H5Grefresh(hid_t group_id)
 {
     API_ENTER(-1);
+    H5TRACE1("e", "i", group_id);
     struct vol_object *group = vol_object_from_id(group_id, H5I_GROUP);
     TRY_POINTER(group);
     H5VL_group_specific_args_t args = {H5VL_GROUP_REFRESH, .args.refresh = {group_id}};

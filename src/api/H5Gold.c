@@ -19,6 +19,7 @@ herr_t
 H5Glink(hid_t cur_loc_id, H5G_link_t type, const char *cur_name, const char *new_name)
 {
     API_ENTER(-1);
+    H5TRACE4("e", "iLl*s*s", cur_loc_id, type, cur_name, new_name);
     API_RETURN(create_link(cur_loc_id, cur_name, type, H5L_SAME_LOC, new_name));
 }
 
@@ -26,6 +27,7 @@ herr_t
 H5Glink2(hid_t cur_loc_id, const char *cur_name, H5G_link_t type, hid_t new_loc_id, const char *new_name)
 {
     API_ENTER(-1);
+    H5TRACE5("e", "i*sLli*s", cur_loc_id, cur_name, type, new_loc_id, new_name);
     API_RETURN(create_link(cur_loc_id, cur_name, type, new_loc_id, new_name));
 }
 
@@ -33,6 +35,7 @@ herr_t
 H5Gmove(hid_t src_loc_id, const char *src_name, const char *dst_name)
 {
     API_ENTER(-1);
+    H5TRACE3("e", "i*s*s", src_loc_id, src_name, dst_name);
     API_RETURN(api_relink(true, src_loc_id, src_name, H5L_SAME_LOC, dst_name, H5P_DEFAULT, H5P_DEFAULT));
 }
 
@@ -40,6 +43,7 @@ herr_t
 H5Gmove2(hid_t src_loc_id, const char *src_name, hid_t dst_loc_id, const char *dst_name)
 {
     API_ENTER(-1);
+    H5TRACE4("e", "i*si*s", src_loc_id, src_name, dst_loc_id, dst_name);
     API_RETURN(api_relink(true, src_loc_id, src_name, dst_loc_id, dst_name, H5P_DEFAULT, H5P_DEFAULT));
 }
 
@@ -47,6 +51,7 @@ herr_t
 H5Gunlink(hid_t loc_id, const char *name)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "i*s", loc_id, name);
     struct place place;
     TRY(place_by_name(loc_id, name, H5P_DEFAULT, true, &place));
     API_RETURN(OR_FAIL(api_delete_link(0, &place, NULL), SYM, CANTDELETE, "couldn't delete link"));
@@ -56,6 +61,7 @@ herr_t
 H5Gget_linkval(hid_t loc_id, const char *name, size_t size, char *buf)
 {
     API_ENTER(-1);
+    H5TRACE4("e", "i*szx", loc_id, name, size, buf);
     struct place place;
     TRY(place_by_name(loc_id, name, H5P_DEFAULT, false, &place));
     API_RETURN(api_link_value(&place, buf, size));
@@ -65,6 +71,7 @@ herr_t
 H5Gset_comment(hid_t loc_id, const char *name, const char *comment)
 {
     API_ENTER(-1);
+    H5TRACE3("e", "i*s*s", loc_id, name, comment);
     struct place place;
     TRY(place_by_name(loc_id, name, H5P_DEFAULT, true, &place));
     API_RETURN(api_set_comment(&place, comment));
@@ -74,6 +81,7 @@ int
 H5Gget_comment(hid_t loc_id, const char *name, size_t bufsize, char *buf)
 {
     API_ENTER(-1);
+    H5TRACE4("Is", "i*szx", loc_id, name, bufsize, buf);
     struct place place;
     TRY(place_by_name(loc_id, name, H5P_DEFAULT, false, &place));
     TRY(bufsize ? ARGUMENT_GIVEN(buf) : 0);
@@ -84,6 +92,7 @@ herr_t
 H5Giterate(hid_t loc_id, const char *name, int *idx, H5G_iterate_t op, void *op_data)
 {
     API_ENTER(-1);
+    H5TRACE5("e", "i*s*IsGi*x", loc_id, name, idx, op, op_data);
     struct place place;
     TRY(place_by_name(loc_id, name, H5P_DEFAULT, false, &place));
     if (idx && *idx < 0)
@@ -105,6 +114,7 @@ herr_t
 H5Gget_num_objs(hid_t loc_id, hsize_t *num_objs)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "i*h", loc_id, num_objs);
     struct place place;
     TRY(place_group(loc_id, &place));
     TRY(ARGUMENT_GIVEN(num_objs));
@@ -119,6 +129,7 @@ herr_t
 H5Gget_objinfo(hid_t loc_id, const char *name, hbool_t follow_link, H5G_stat_t *statbuf)
 {
     API_ENTER(-1);
+    H5TRACE4("e", "i*sb*Gs", loc_id, name, follow_link, statbuf);
     struct place place;
     TRY(place_by_name(loc_id, name, H5P_DEFAULT, false, &place));
     H5VL_native_group_optional_args_t arguments = {.get_objinfo = {place.params, follow_link, statbuf}};
@@ -131,6 +142,7 @@ ssize_t
 H5Gget_objname_by_idx(hid_t loc_id, hsize_t idx, char *name, size_t size)
 {
     API_ENTER(-1);
+    H5TRACE4("Zs", "ihxz", loc_id, idx, name, size);
     struct place place;
     TRY(place_by_index(loc_id, ".", H5_INDEX_NAME, H5_ITER_INC, idx, H5P_DEFAULT, false, &place));
     API_RETURN(api_link_name(&place, name, size));
@@ -140,6 +152,7 @@ H5G_obj_t
 H5Gget_objtype_by_idx(hid_t loc_id, hsize_t idx)
 {
     API_ENTER(H5G_UNKNOWN);
+    H5TRACE2("Go", "ih", loc_id, idx);
     struct place place;
     H5O_info2_t info;
     TRY(place_by_index(loc_id, ".", H5_INDEX_NAME, H5_ITER_INC, idx, H5P_DEFAULT, false, &place));

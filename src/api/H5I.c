@@ -40,6 +40,7 @@ H5I_type_t
 H5Iregister_type(size_t hash_size, unsigned reserved, H5I_free_t free_func)
 {
     API_ENTER(H5I_BADID);
+    H5TRACE3("It", "zIuIf", hash_size, reserved, free_func);
     int type = next_type;
     if (type < ID_MAX_TYPES - 1)
         next_type++;
@@ -56,6 +57,7 @@ htri_t
 H5Itype_exists(H5I_type_t type)
 {
     API_ENTER(-1);
+    H5TRACE1("t", "It", type);
     TRY(check_user_number(type));
     API_RETURN(id_tables[type].type_count > 0);
 }
@@ -64,6 +66,7 @@ herr_t
 H5Inmembers(H5I_type_t type, hsize_t *num_members)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "It*h", type, num_members);
     TRY(check_user_type(type));
     if (num_members)
         *num_members = id_tables[type].live_count;
@@ -74,6 +77,7 @@ herr_t
 H5Iclear_type(H5I_type_t type, hbool_t force)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "Itb", type, force);
     TRY(check_user_type(type));
     API_RETURN(id_type_clear(type, force));
 }
@@ -82,6 +86,7 @@ herr_t
 H5Idestroy_type(H5I_type_t type)
 {
     API_ENTER(-1);
+    H5TRACE1("e", "It", type);
     TRY(check_user_type(type));
     id_type_destroy(type);
     API_RETURN(0);
@@ -91,6 +96,7 @@ int
 H5Iinc_type_ref(H5I_type_t type)
 {
     API_ENTER(-1);
+    H5TRACE1("Is", "It", type);
     TRY(check_user_type(type));
     API_RETURN((int)++id_tables[type].type_count);
 }
@@ -99,6 +105,7 @@ int
 H5Idec_type_ref(H5I_type_t type)
 {
     API_ENTER(-1);
+    H5TRACE1("Is", "It", type);
     TRY(check_user_type(type));
     if (id_tables[type].type_count > 1)
         API_RETURN((int)--id_tables[type].type_count);
@@ -110,6 +117,7 @@ int
 H5Iget_type_ref(H5I_type_t type)
 {
     API_ENTER(-1);
+    H5TRACE1("Is", "It", type);
     TRY(check_user_type(type));
     API_RETURN((int)id_tables[type].type_count);
 }
@@ -118,6 +126,7 @@ hid_t
 H5Iregister(H5I_type_t type, const void *object)
 {
     API_ENTER(-1);
+    H5TRACE2("i", "It*x", type, object);
     TRY(check_user_type(type));
     API_RETURN(id_register(type, (void *)object, ID_APPLICATION));
 }
@@ -127,6 +136,7 @@ H5Iregister_future(H5I_type_t type, const void *object, H5I_future_realize_func_
                    H5I_future_discard_func_t discard_cb)
 {
     API_ENTER(-1);
+    H5TRACE4("i", "It*xIRID", type, object, realize_cb, discard_cb);
     TRY(ARGUMENT_GIVEN(realize_cb));
     TRY(ARGUMENT_GIVEN(discard_cb));
     AUTO_FREE struct id_future *future = memory_duplicate(&(struct id_future){realize_cb, discard_cb}, sizeof *future);
@@ -141,6 +151,7 @@ void *
 H5Iobject_verify(hid_t id, H5I_type_t type)
 {
     API_ENTER(NULL);
+    H5TRACE2("*x", "iIt", id, type);
     TRY_OR_NULL(check_user_number(type));
     API_RETURN(id_object(id, type));
 }
@@ -149,6 +160,7 @@ void *
 H5Iremove_verify(hid_t id, H5I_type_t type)
 {
     API_ENTER(NULL);
+    H5TRACE2("*x", "iIt", id, type);
     TRY_OR_NULL(check_user_number(type));
     API_RETURN(id_type(id) == type ? id_remove(id) : NULL);
 }
@@ -157,6 +169,7 @@ void *
 H5Isearch(H5I_type_t type, H5I_search_func_t func, void *key)
 {
     API_ENTER(NULL);
+    H5TRACE3("*x", "ItIS*x", type, func, key);
     TRY_OR_NULL(check_user_type(type));
     TRY_OR_NULL(ARGUMENT_GIVEN(func));
     AUTO(id_list) list = {0};
@@ -175,6 +188,7 @@ herr_t
 H5Iiterate(H5I_type_t type, H5I_iterate_func_t op, void *op_data)
 {
     API_ENTER(-1);
+    H5TRACE3("e", "ItII*x", type, op, op_data);
     TRY(check_number(type));
     TRY(ARGUMENT_GIVEN(op));
     AUTO(id_list) list = {0};
@@ -189,6 +203,7 @@ H5I_type_t
 H5Iget_type(hid_t id)
 {
     API_ENTER(H5I_BADID);
+    H5TRACE1("It", "i", id);
     API_RETURN(id_entry(id) ? id_type(id) : H5I_BADID);
 }
 
@@ -196,6 +211,7 @@ htri_t
 H5Iis_valid(hid_t id)
 {
     API_ENTER(-1);
+    H5TRACE1("t", "i", id);
     const struct id_entry *entry = id_entry(id);
     API_RETURN(entry && entry->application_count);
 }
@@ -204,6 +220,7 @@ int
 H5Iinc_ref(hid_t id)
 {
     API_ENTER(-1);
+    H5TRACE1("Is", "i", id);
     if (id < 0)
         return FAIL(ID, BADID, "invalid ID");
     API_RETURN(OR_FAIL(id_retain(id, ID_APPLICATION), ID, CANTINC, "cannot add a reference to the ID"));
@@ -213,6 +230,7 @@ int
 H5Idec_ref(hid_t id)
 {
     API_ENTER(-1);
+    H5TRACE1("Is", "i", id);
     if (id < 0)
         return FAIL(ID, BADID, "invalid ID");
     RECORD_CALL(H5Idec_ref, id, NULL);
@@ -223,6 +241,7 @@ int
 H5Iget_ref(hid_t id)
 {
     API_ENTER(-1);
+    H5TRACE1("Is", "i", id);
     if (id < 0)
         return FAIL(ID, BADID, "invalid ID");
     const struct id_entry *entry = id_entry(id);
@@ -233,6 +252,7 @@ hid_t
 H5Iget_file_id(hid_t id)
 {
     API_ENTER(-1);
+    H5TRACE1("i", "i", id);
     H5I_type_t type = id_type(id);
     if (type != H5I_FILE && type != H5I_GROUP && type != H5I_DATASET && type != H5I_DATATYPE && type != H5I_ATTR)
         return FAIL(ARGS, BADRANGE, "not the ID of an object in a file");
@@ -246,6 +266,7 @@ ssize_t
 H5Iget_name(hid_t id, char *name, size_t size)
 {
     API_ENTER(-1);
+    H5TRACE3("Zs", "ixz", id, name, size);
     struct place place;
     TRY(OR_FAIL(place_self(id, &place), ID, BADTYPE, "invalid identifier"));
     size_t length = 0;

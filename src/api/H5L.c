@@ -40,6 +40,7 @@ herr_t
 H5Lcreate_hard(hid_t cur_loc, const char *cur_name, hid_t dst_loc, const char *dst_name, hid_t lcpl_id, hid_t lapl_id)
 {
     API_ENTER(-1);
+    H5TRACE6("e", "i*si*sii", cur_loc, cur_name, dst_loc, dst_name, lcpl_id, lapl_id);
     API_RETURN(api_create_hard_link(cur_loc, cur_name, dst_loc, dst_name, lcpl_id, lapl_id, NULL));
 }
 
@@ -49,6 +50,8 @@ H5Lcreate_hard_async(const char *app_file, const char *app_func, unsigned app_li
                      hid_t es_id)
 {
     API_ENTER(-1);
+    H5TRACE10("e", "*s*sIui*si*siii", app_file, app_func, app_line, cur_loc_id, cur_name, new_loc_id, new_name, lcpl_id,
+              lapl_id, es_id);
     API_RETURN(api_create_hard_link(cur_loc_id, cur_name, new_loc_id, new_name, lcpl_id, lapl_id, EVENT(es_id)));
 }
 
@@ -66,6 +69,7 @@ herr_t
 H5Lcreate_soft(const char *link_target, hid_t link_loc_id, const char *link_name, hid_t lcpl_id, hid_t lapl_id)
 {
     API_ENTER(-1);
+    H5TRACE5("e", "*si*sii", link_target, link_loc_id, link_name, lcpl_id, lapl_id);
     API_RETURN(api_create_soft_link(link_target, link_loc_id, link_name, lcpl_id, lapl_id, NULL));
 }
 
@@ -74,6 +78,8 @@ H5Lcreate_soft_async(const char *app_file, const char *app_func, unsigned app_li
                      hid_t link_loc_id, const char *link_name, hid_t lcpl_id, hid_t lapl_id, hid_t es_id)
 {
     API_ENTER(-1);
+    H5TRACE9("e", "*s*sIu*si*siii", app_file, app_func, app_line, link_target, link_loc_id, link_name, lcpl_id, lapl_id,
+             es_id);
     API_RETURN(api_create_soft_link(link_target, link_loc_id, link_name, lcpl_id, lapl_id, EVENT(es_id)));
 }
 
@@ -93,6 +99,7 @@ H5Lcreate_external(const char *file_name, const char *obj_name, hid_t link_loc_i
                    hid_t lapl_id)
 {
     API_ENTER(-1);
+    H5TRACE6("e", "*s*si*sii", file_name, obj_name, link_loc_id, link_name, lcpl_id, lapl_id);
     TRY(argument_name(file_name, "file_name"));
     TRY(argument_name(obj_name, "obj_name"));
     /* A byte of version and flags, the file's name, and the path without repeated or trailing slashes. */
@@ -113,6 +120,7 @@ H5Lcreate_ud(hid_t link_loc_id, const char *link_name, H5L_type_t link_type, con
              hid_t lcpl_id, hid_t lapl_id)
 {
     API_ENTER(-1);
+    H5TRACE7("e", "i*sLl*xzii", link_loc_id, link_name, link_type, udata, udata_size, lcpl_id, lapl_id);
     if (link_type < H5L_TYPE_UD_MIN || link_type > H5L_TYPE_MAX)
         return FAIL(ARGS, BADVALUE, "%d is not the number of a user-defined link class", (int)link_type);
     TRY(udata_size ? ARGUMENT_GIVEN(udata) : 0);
@@ -141,6 +149,7 @@ herr_t
 H5Lmove(hid_t src_loc, const char *src_name, hid_t dst_loc, const char *dst_name, hid_t lcpl_id, hid_t lapl_id)
 {
     API_ENTER(-1);
+    H5TRACE6("e", "i*si*sii", src_loc, src_name, dst_loc, dst_name, lcpl_id, lapl_id);
     API_RETURN(api_relink(true, src_loc, src_name, dst_loc, dst_name, lcpl_id, lapl_id));
 }
 
@@ -148,6 +157,7 @@ herr_t
 H5Lcopy(hid_t src_loc, const char *src_name, hid_t dst_loc, const char *dst_name, hid_t lcpl_id, hid_t lapl_id)
 {
     API_ENTER(-1);
+    H5TRACE6("e", "i*si*sii", src_loc, src_name, dst_loc, dst_name, lcpl_id, lapl_id);
     API_RETURN(api_relink(false, src_loc, src_name, dst_loc, dst_name, lcpl_id, lapl_id));
 }
 
@@ -167,6 +177,7 @@ herr_t
 H5Ldelete(hid_t loc_id, const char *name, hid_t lapl_id)
 {
     API_ENTER(-1);
+    H5TRACE3("e", "i*si", loc_id, name, lapl_id);
     struct place place;
     API_RETURN(api_delete_link(place_by_name(loc_id, name, lapl_id, true, &place), &place, NULL));
 }
@@ -176,6 +187,7 @@ H5Ldelete_async(const char *app_file, const char *app_func, unsigned app_line, h
                 hid_t lapl_id, hid_t es_id)
 {
     API_ENTER(-1);
+    H5TRACE7("e", "*s*sIui*sii", app_file, app_func, app_line, loc_id, name, lapl_id, es_id);
     struct place place;
     API_RETURN(api_delete_link(place_by_name(loc_id, name, lapl_id, true, &place), &place, EVENT(es_id)));
 }
@@ -185,6 +197,7 @@ H5Ldelete_by_idx(hid_t loc_id, const char *group_name, H5_index_t idx_type, H5_i
                  hid_t lapl_id)
 {
     API_ENTER(-1);
+    H5TRACE6("e", "i*sIiIohi", loc_id, group_name, idx_type, order, n, lapl_id);
     struct place place;
     int status = place_by_index(loc_id, group_name, idx_type, order, n, lapl_id, true, &place);
     API_RETURN(api_delete_link(status, &place, NULL));
@@ -196,6 +209,8 @@ H5Ldelete_by_idx_async(const char *app_file, const char *app_func, unsigned app_
                        hid_t es_id)
 {
     API_ENTER(-1);
+    H5TRACE10("e", "*s*sIui*sIiIohii", app_file, app_func, app_line, loc_id, group_name, idx_type, order, n, lapl_id,
+              es_id);
     struct place place;
     int status = place_by_index(loc_id, group_name, idx_type, order, n, lapl_id, true, &place);
     API_RETURN(api_delete_link(status, &place, EVENT(es_id)));
@@ -216,6 +231,7 @@ htri_t
 H5Lexists(hid_t loc_id, const char *name, hid_t lapl_id)
 {
     API_ENTER(-1);
+    H5TRACE3("t", "i*si", loc_id, name, lapl_id);
     hbool_t exists = false;
     TRY(link_exists(loc_id, name, &exists, lapl_id, NULL));
     API_RETURN((htri_t)exists);
@@ -226,6 +242,7 @@ H5Lexists_async(const char *app_file, const char *app_func, unsigned app_line, h
                 hbool_t *exists, hid_t lapl_id, hid_t es_id)
 {
     API_ENTER(-1);
+    H5TRACE8("e", "*s*sIui*s*bii", app_file, app_func, app_line, loc_id, name, exists, lapl_id, es_id);
     API_RETURN(link_exists(loc_id, name, exists, lapl_id, EVENT(es_id)));
 }
 
@@ -247,6 +264,7 @@ herr_t
 H5Lget_info2(hid_t loc_id, const char *name, H5L_info2_t *linfo, hid_t lapl_id)
 {
     API_ENTER(-1);
+    H5TRACE4("e", "i*s*#i", loc_id, name, linfo, lapl_id);
     struct place place;
     TRY(place_by_name(loc_id, name, lapl_id, false, &place));
     API_RETURN(api_link_info(&place, linfo));
@@ -257,6 +275,7 @@ H5Lget_info_by_idx2(hid_t loc_id, const char *group_name, H5_index_t idx_type, H
                     H5L_info2_t *linfo, hid_t lapl_id)
 {
     API_ENTER(-1);
+    H5TRACE7("e", "i*sIiIoh*#i", loc_id, group_name, idx_type, order, n, linfo, lapl_id);
     struct place place;
     TRY(place_by_index(loc_id, group_name, idx_type, order, n, lapl_id, false, &place));
     API_RETURN(api_link_info(&place, linfo));
@@ -272,6 +291,7 @@ herr_t
 H5Lget_val(hid_t loc_id, const char *name, void *buf, size_t size, hid_t lapl_id)
 {
     API_ENTER(-1);
+    H5TRACE5("e", "i*s*xzi", loc_id, name, buf, size, lapl_id);
     struct place place;
     TRY(place_by_name(loc_id, name, lapl_id, false, &place));
     API_RETURN(api_link_value(&place, buf, size));
@@ -282,6 +302,7 @@ H5Lget_val_by_idx(hid_t loc_id, const char *group_name, H5_index_t idx_type, H5_
                   void *buf, size_t size, hid_t lapl_id)
 {
     API_ENTER(-1);
+    H5TRACE8("e", "i*sIiIoh*xzi", loc_id, group_name, idx_type, order, n, buf, size, lapl_id);
     struct place place;
     TRY(place_by_index(loc_id, group_name, idx_type, order, n, lapl_id, false, &place));
     API_RETURN(api_link_value(&place, buf, size));
@@ -300,6 +321,7 @@ H5Lget_name_by_idx(hid_t loc_id, const char *group_name, H5_index_t idx_type, H5
                    char *name, size_t size, hid_t lapl_id)
 {
     API_ENTER(-1);
+    H5TRACE8("Zs", "i*sIiIohxzi", loc_id, group_name, idx_type, order, n, name, size, lapl_id);
     struct place place;
     TRY(place_by_index(loc_id, group_name, idx_type, order, n, lapl_id, false, &place));
     API_RETURN(api_link_name(&place, name, size));
@@ -331,6 +353,7 @@ herr_t
 H5Literate2(hid_t grp_id, H5_index_t idx_type, H5_iter_order_t order, hsize_t *idx, H5L_iterate2_t op, void *op_data)
 {
     API_ENTER(-1);
+    H5TRACE6("e", "iIiIo*hLI*x", grp_id, idx_type, order, idx, op, op_data);
     API_RETURN(iterate_group(grp_id, (H5VL_link_iterate_args_t){false, idx_type, order, idx, op, op_data}, NULL));
 }
 
@@ -339,6 +362,8 @@ H5Literate_async(const char *app_file, const char *app_func, unsigned app_line, 
                  H5_iter_order_t order, hsize_t *idx_p, H5L_iterate2_t op, void *op_data, hid_t es_id)
 {
     API_ENTER(-1);
+    H5TRACE10("e", "*s*sIuiIiIo*hLI*xi", app_file, app_func, app_line, group_id, idx_type, order, idx_p, op, op_data,
+              es_id);
     API_RETURN(
         iterate_group(group_id, (H5VL_link_iterate_args_t){false, idx_type, order, idx_p, op, op_data}, EVENT(es_id)));
 }
@@ -348,6 +373,7 @@ H5Literate_by_name2(hid_t loc_id, const char *group_name, H5_index_t idx_type, H
                     H5L_iterate2_t op, void *op_data, hid_t lapl_id)
 {
     API_ENTER(-1);
+    H5TRACE8("e", "i*sIiIo*hLI*xi", loc_id, group_name, idx_type, order, idx, op, op_data, lapl_id);
     struct place place;
     TRY(place_by_name(loc_id, group_name, lapl_id, false, &place));
     API_RETURN(api_iterate_links(&place, (H5VL_link_iterate_args_t){false, idx_type, order, idx, op, op_data}, NULL));
@@ -357,6 +383,7 @@ herr_t
 H5Lvisit2(hid_t grp_id, H5_index_t idx_type, H5_iter_order_t order, H5L_iterate2_t op, void *op_data)
 {
     API_ENTER(-1);
+    H5TRACE5("e", "iIiIoLI*x", grp_id, idx_type, order, op, op_data);
     struct place place;
     TRY(place_group(grp_id, &place));
     API_RETURN(api_iterate_links(&place, (H5VL_link_iterate_args_t){true, idx_type, order, NULL, op, op_data}, NULL));
@@ -367,6 +394,7 @@ H5Lvisit_by_name2(hid_t loc_id, const char *group_name, H5_index_t idx_type, H5_
                   void *op_data, hid_t lapl_id)
 {
     API_ENTER(-1);
+    H5TRACE7("e", "i*sIiIoLI*xi", loc_id, group_name, idx_type, order, op, op_data, lapl_id);
     struct place place;
     TRY(place_by_name(loc_id, group_name, lapl_id, false, &place));
     API_RETURN(api_iterate_links(&place, (H5VL_link_iterate_args_t){true, idx_type, order, NULL, op, op_data}, NULL));
@@ -382,6 +410,7 @@ herr_t
 H5Lregister(const H5L_class_t *cls)
 {
     API_ENTER(-1);
+    H5TRACE1("e", "*#", cls);
     TRY(ARGUMENT_GIVEN(cls));
     API_RETURN(link_class_register(cls));
 }
@@ -390,6 +419,7 @@ herr_t
 H5Lunregister(H5L_type_t id)
 {
     API_ENTER(-1);
+    H5TRACE1("e", "Ll", id);
     TRY(check_class_number(id));
     API_RETURN(link_class_unregister(id));
 }
@@ -398,6 +428,7 @@ htri_t
 H5Lis_registered(H5L_type_t id)
 {
     API_ENTER(-1);
+    H5TRACE1("t", "Ll", id);
     TRY(check_class_number(id));
     API_RETURN(link_class_find(id) != NULL);
 }
@@ -407,6 +438,7 @@ H5Lunpack_elink_val(const void *ext_linkval, size_t link_size, unsigned *flags, 
                     const char **obj_path)
 {
     API_ENTER(-1);
+    H5TRACE5("e", "*xz*Iu**s**s", ext_linkval, link_size, flags, filename, obj_path);
     TRY(ARGUMENT_GIVEN(ext_linkval));
     API_RETURN(external_link_unpack(ext_linkval, link_size, flags, filename, obj_path));
 }

@@ -30,6 +30,7 @@ herr_t
 H5Lget_info1(hid_t loc_id, const char *name, H5L_info1_t *linfo, hid_t lapl_id)
 {
     API_ENTER(-1);
+    H5TRACE4("e", "i*s*#i", loc_id, name, linfo, lapl_id);
     struct place place;
     TRY(place_by_name(loc_id, name, lapl_id, false, &place));
     API_RETURN(get_info(&place, linfo));
@@ -40,6 +41,7 @@ H5Lget_info_by_idx1(hid_t loc_id, const char *group_name, H5_index_t idx_type, H
                     H5L_info1_t *linfo, hid_t lapl_id)
 {
     API_ENTER(-1);
+    H5TRACE7("e", "i*sIiIoh*#i", loc_id, group_name, idx_type, order, n, linfo, lapl_id);
     struct place place;
     TRY(place_by_index(loc_id, group_name, idx_type, order, n, lapl_id, false, &place));
     API_RETURN(get_info(&place, linfo));
@@ -73,6 +75,7 @@ herr_t
 H5Literate1(hid_t grp_id, H5_index_t idx_type, H5_iter_order_t order, hsize_t *idx, H5L_iterate1_t op, void *op_data)
 {
     API_ENTER(-1);
+    H5TRACE6("e", "iIiIo*hLi*x", grp_id, idx_type, order, idx, op, op_data);
     struct place place;
     TRY(place_group(grp_id, &place));
     API_RETURN(iterate(&place, false, idx_type, order, idx, op, op_data));
@@ -83,6 +86,7 @@ H5Literate_by_name1(hid_t loc_id, const char *group_name, H5_index_t idx_type, H
                     H5L_iterate1_t op, void *op_data, hid_t lapl_id)
 {
     API_ENTER(-1);
+    H5TRACE8("e", "i*sIiIo*hLi*xi", loc_id, group_name, idx_type, order, idx, op, op_data, lapl_id);
     struct place place;
     TRY(place_by_name(loc_id, group_name, lapl_id, false, &place));
     API_RETURN(iterate(&place, false, idx_type, order, idx, op, op_data));
@@ -92,6 +96,7 @@ herr_t
 H5Lvisit1(hid_t grp_id, H5_index_t idx_type, H5_iter_order_t order, H5L_iterate1_t op, void *op_data)
 {
     API_ENTER(-1);
+    H5TRACE5("e", "iIiIoLi*x", grp_id, idx_type, order, op, op_data);
     struct place place;
     TRY(place_group(grp_id, &place));
     API_RETURN(iterate(&place, true, idx_type, order, NULL, op, op_data));
@@ -102,6 +107,7 @@ H5Lvisit_by_name1(hid_t loc_id, const char *group_name, H5_index_t idx_type, H5_
                   void *op_data, hid_t lapl_id)
 {
     API_ENTER(-1);
+    H5TRACE7("e", "i*sIiIoLi*xi", loc_id, group_name, idx_type, order, op, op_data, lapl_id);
     struct place place;
     TRY(place_by_name(loc_id, group_name, lapl_id, false, &place));
     API_RETURN(iterate(&place, true, idx_type, order, NULL, op, op_data));

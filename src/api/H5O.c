@@ -26,6 +26,7 @@ hid_t
 H5Oopen(hid_t loc_id, const char *name, hid_t lapl_id)
 {
     API_ENTER(-1);
+    H5TRACE3("i", "i*si", loc_id, name, lapl_id);
     struct place place;
     API_RETURN(open_object(place_by_name(loc_id, name, lapl_id, false, &place), &place, NULL));
 }
@@ -35,6 +36,7 @@ H5Oopen_async(const char *app_file, const char *app_func, unsigned app_line, hid
               hid_t lapl_id, hid_t es_id)
 {
     API_ENTER(-1);
+    H5TRACE7("i", "*s*sIui*sii", app_file, app_func, app_line, loc_id, name, lapl_id, es_id);
     struct place place;
     API_RETURN(open_object(place_by_name(loc_id, name, lapl_id, false, &place), &place, EVENT(es_id)));
 }
@@ -44,6 +46,7 @@ H5Oopen_by_idx(hid_t loc_id, const char *group_name, H5_index_t idx_type, H5_ite
                hid_t lapl_id)
 {
     API_ENTER(-1);
+    H5TRACE6("i", "i*sIiIohi", loc_id, group_name, idx_type, order, n, lapl_id);
     struct place place;
     API_RETURN(
         open_object(place_by_index(loc_id, group_name, idx_type, order, n, lapl_id, false, &place), &place, NULL));
@@ -55,6 +58,8 @@ H5Oopen_by_idx_async(const char *app_file, const char *app_func, unsigned app_li
                      hid_t es_id)
 {
     API_ENTER(-1);
+    H5TRACE10("i", "*s*sIui*sIiIohii", app_file, app_func, app_line, loc_id, group_name, idx_type, order, n, lapl_id,
+              es_id);
     struct place place;
     int status = place_by_index(loc_id, group_name, idx_type, order, n, lapl_id, false, &place);
     API_RETURN(open_object(status, &place, EVENT(es_id)));
@@ -64,6 +69,7 @@ hid_t
 H5Oopen_by_token(hid_t loc_id, H5O_token_t token)
 {
     API_ENTER(-1);
+    H5TRACE2("i", "ik", loc_id, token);
     struct place place;
     if (H5O_IS_TOKEN_UNDEF(token))
         return FAIL(ARGS, BADVALUE, "H5O_TOKEN_UNDEF names no object");
@@ -85,6 +91,7 @@ herr_t
 H5Oclose(hid_t object_id)
 {
     API_ENTER(-1);
+    H5TRACE1("e", "i", object_id);
     API_RETURN(close_object(object_id, NULL));
 }
 
@@ -92,6 +99,7 @@ herr_t
 H5Oclose_async(const char *app_file, const char *app_func, unsigned app_line, hid_t object_id, hid_t es_id)
 {
     API_ENTER(-1);
+    H5TRACE5("e", "*s*sIuii", app_file, app_func, app_line, object_id, es_id);
     API_RETURN(close_object(object_id, EVENT(es_id)));
 }
 
@@ -119,6 +127,7 @@ herr_t
 H5Ocopy(hid_t src_loc_id, const char *src_name, hid_t dst_loc_id, const char *dst_name, hid_t ocpypl_id, hid_t lcpl_id)
 {
     API_ENTER(-1);
+    H5TRACE6("e", "i*si*sii", src_loc_id, src_name, dst_loc_id, dst_name, ocpypl_id, lcpl_id);
     API_RETURN(OR_FAIL(copy_object(src_loc_id, src_name, dst_loc_id, dst_name, ocpypl_id, lcpl_id, NULL), OHDR,
                        CANTCOPY, "unable to synchronously copy object"));
 }
@@ -128,6 +137,8 @@ H5Ocopy_async(const char *app_file, const char *app_func, unsigned app_line, hid
               hid_t dst_loc_id, const char *dst_name, hid_t ocpypl_id, hid_t lcpl_id, hid_t es_id)
 {
     API_ENTER(-1);
+    H5TRACE10("e", "*s*sIui*si*siii", app_file, app_func, app_line, src_loc_id, src_name, dst_loc_id, dst_name,
+              ocpypl_id, lcpl_id, es_id);
     API_RETURN(OR_FAIL(copy_object(src_loc_id, src_name, dst_loc_id, dst_name, ocpypl_id, lcpl_id, EVENT(es_id)), OHDR,
                        CANTCOPY, "unable to asynchronously copy object"));
 }
@@ -136,6 +147,7 @@ herr_t
 H5Olink(hid_t obj_id, hid_t new_loc_id, const char *new_name, hid_t lcpl_id, hid_t lapl_id)
 {
     API_ENTER(-1);
+    H5TRACE5("e", "ii*sii", obj_id, new_loc_id, new_name, lcpl_id, lapl_id);
     struct place object, link;
     TRY(place_self(obj_id, &object));
     TRY(place_by_name(new_loc_id, new_name, lapl_id, true, &link));
@@ -167,6 +179,7 @@ herr_t
 H5Oflush(hid_t obj_id)
 {
     API_ENTER(-1);
+    H5TRACE1("e", "i", obj_id);
     API_RETURN(flush_object(obj_id, NULL));
 }
 
@@ -174,6 +187,7 @@ herr_t
 H5Oflush_async(const char *app_file, const char *app_func, unsigned app_line, hid_t obj_id, hid_t es_id)
 {
     API_ENTER(-1);
+    H5TRACE5("e", "*s*sIuii", app_file, app_func, app_line, obj_id, es_id);
     API_RETURN(flush_object(obj_id, EVENT(es_id)));
 }
 
@@ -188,6 +202,7 @@ herr_t
 H5Orefresh(hid_t oid)
 {
     API_ENTER(-1);
+    H5TRACE1("e", "i", oid);
     API_RETURN(refresh_object(oid, NULL));
 }
 
@@ -195,6 +210,7 @@ herr_t
 H5Orefresh_async(const char *app_file, const char *app_func, unsigned app_line, hid_t oid, hid_t es_id)
 {
     API_ENTER(-1);
+    H5TRACE5("e", "*s*sIuii", app_file, app_func, app_line, oid, es_id);
     API_RETURN(refresh_object(oid, EVENT(es_id)));
 }
 
@@ -211,6 +227,7 @@ herr_t
 H5Oincr_refcount(hid_t object_id)
 {
     API_ENTER(-1);
+    H5TRACE1("e", "i", object_id);
     API_RETURN(change_link_count(object_id, 1));
 }
 
@@ -218,6 +235,7 @@ herr_t
 H5Odecr_refcount(hid_t object_id)
 {
     API_ENTER(-1);
+    H5TRACE1("e", "i", object_id);
     API_RETURN(change_link_count(object_id, -1));
 }
 
@@ -225,6 +243,7 @@ htri_t
 H5Oexists_by_name(hid_t loc_id, const char *name, hid_t lapl_id)
 {
     API_ENTER(-1);
+    H5TRACE3("t", "i*si", loc_id, name, lapl_id);
     struct place place;
     TRY(place_by_name(loc_id, name, lapl_id, false, &place));
     hbool_t exists = false;
@@ -254,6 +273,7 @@ herr_t
 H5Oget_info3(hid_t loc_id, H5O_info2_t *oinfo, unsigned fields)
 {
     API_ENTER(-1);
+    H5TRACE3("e", "i*#Iu", loc_id, oinfo, fields);
     struct place place;
     TRY(place_self(loc_id, &place));
     API_RETURN(api_object_info(&place, oinfo, fields, NULL));
@@ -272,6 +292,7 @@ herr_t
 H5Oget_info_by_name3(hid_t loc_id, const char *name, H5O_info2_t *oinfo, unsigned fields, hid_t lapl_id)
 {
     API_ENTER(-1);
+    H5TRACE5("e", "i*s*#Iui", loc_id, name, oinfo, fields, lapl_id);
     API_RETURN(get_info_by_name(loc_id, name, oinfo, fields, lapl_id, NULL));
 }
 
@@ -280,6 +301,7 @@ H5Oget_info_by_name_async(const char *app_file, const char *app_func, unsigned a
                           H5O_info2_t *oinfo, unsigned fields, hid_t lapl_id, hid_t es_id)
 {
     API_ENTER(-1);
+    H5TRACE9("e", "*s*sIui*s*#Iuii", app_file, app_func, app_line, loc_id, name, oinfo, fields, lapl_id, es_id);
     API_RETURN(get_info_by_name(loc_id, name, oinfo, fields, lapl_id, EVENT(es_id)));
 }
 
@@ -288,6 +310,7 @@ H5Oget_info_by_idx3(hid_t loc_id, const char *group_name, H5_index_t idx_type, H
                     H5O_info2_t *oinfo, unsigned fields, hid_t lapl_id)
 {
     API_ENTER(-1);
+    H5TRACE8("e", "i*sIiIoh*#Iui", loc_id, group_name, idx_type, order, n, oinfo, fields, lapl_id);
     struct place place;
     TRY(place_by_index(loc_id, group_name, idx_type, order, n, lapl_id, false, &place));
     API_RETURN(api_object_info(&place, oinfo, fields, NULL));
@@ -314,6 +337,7 @@ herr_t
 H5Oget_native_info(hid_t loc_id, H5O_native_info_t *oinfo, unsigned fields)
 {
     API_ENTER(-1);
+    H5TRACE3("e", "i*#Iu", loc_id, oinfo, fields);
     struct place place;
     TRY(place_self(loc_id, &place));
     API_RETURN(api_object_native_info(&place, oinfo, fields));
@@ -323,6 +347,7 @@ herr_t
 H5Oget_native_info_by_name(hid_t loc_id, const char *name, H5O_native_info_t *oinfo, unsigned fields, hid_t lapl_id)
 {
     API_ENTER(-1);
+    H5TRACE5("e", "i*s*#Iui", loc_id, name, oinfo, fields, lapl_id);
     struct place place;
     TRY(place_by_name(loc_id, name, lapl_id, false, &place));
     API_RETURN(api_object_native_info(&place, oinfo, fields));
@@ -333,6 +358,7 @@ H5Oget_native_info_by_idx(hid_t loc_id, const char *group_name, H5_index_t idx_t
                           H5O_native_info_t *oinfo, unsigned fields, hid_t lapl_id)
 {
     API_ENTER(-1);
+    H5TRACE8("e", "i*sIiIoh*#Iui", loc_id, group_name, idx_type, order, n, oinfo, fields, lapl_id);
     struct place place;
     TRY(place_by_index(loc_id, group_name, idx_type, order, n, lapl_id, false, &place));
     API_RETURN(api_object_native_info(&place, oinfo, fields));
@@ -351,6 +377,7 @@ herr_t
 H5Oset_comment(hid_t obj_id, const char *comment)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "i*s", obj_id, comment);
     struct place place;
     TRY(place_self(obj_id, &place));
     API_RETURN(api_set_comment(&place, comment));
@@ -360,6 +387,7 @@ herr_t
 H5Oset_comment_by_name(hid_t loc_id, const char *name, const char *comment, hid_t lapl_id)
 {
     API_ENTER(-1);
+    H5TRACE4("e", "i*s*si", loc_id, name, comment, lapl_id);
     struct place place;
     TRY(place_by_name(loc_id, name, lapl_id, true, &place));
     API_RETURN(api_set_comment(&place, comment));
@@ -379,6 +407,7 @@ ssize_t
 H5Oget_comment(hid_t obj_id, char *comment, size_t bufsize)
 {
     API_ENTER(-1);
+    H5TRACE3("Zs", "ixz", obj_id, comment, bufsize);
     struct place place;
     TRY(place_self(obj_id, &place));
     API_RETURN(api_get_comment(&place, comment, bufsize));
@@ -388,6 +417,7 @@ ssize_t
 H5Oget_comment_by_name(hid_t loc_id, const char *name, char *comment, size_t bufsize, hid_t lapl_id)
 {
     API_ENTER(-1);
+    H5TRACE5("Zs", "i*sxzi", loc_id, name, comment, bufsize, lapl_id);
     struct place place;
     TRY(place_by_name(loc_id, name, lapl_id, false, &place));
     API_RETURN(api_get_comment(&place, comment, bufsize));
@@ -408,6 +438,7 @@ herr_t
 H5Odisable_mdc_flushes(hid_t object_id)
 {
     API_ENTER(-1);
+    H5TRACE1("e", "i", object_id);
     API_RETURN(cork_operation(object_id, H5VL_NATIVE_OBJECT_DISABLE_MDC_FLUSHES, NULL));
 }
 
@@ -415,6 +446,7 @@ herr_t
 H5Oenable_mdc_flushes(hid_t object_id)
 {
     API_ENTER(-1);
+    H5TRACE1("e", "i", object_id);
     API_RETURN(cork_operation(object_id, H5VL_NATIVE_OBJECT_ENABLE_MDC_FLUSHES, NULL));
 }
 
@@ -422,6 +454,7 @@ herr_t
 H5Oare_mdc_flushes_disabled(hid_t object_id, hbool_t *are_disabled)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "i*b", object_id, are_disabled);
     TRY(ARGUMENT_GIVEN(are_disabled));
     H5VL_native_object_optional_args_t args = {.are_mdc_flushes_disabled = {are_disabled}};
     API_RETURN(cork_operation(object_id, H5VL_NATIVE_OBJECT_ARE_MDC_FLUSHES_DISABLED, &args));
@@ -444,6 +477,7 @@ herr_t
 H5Ovisit3(hid_t obj_id, H5_index_t idx_type, H5_iter_order_t order, H5O_iterate2_t op, void *op_data, unsigned fields)
 {
     API_ENTER(-1);
+    H5TRACE6("e", "iIiIoOI*xIu", obj_id, idx_type, order, op, op_data, fields);
     struct place place;
     TRY(place_self(obj_id, &place));
     API_RETURN(api_visit_objects(&place, (H5VL_object_visit_args_t){idx_type, order, fields, op, op_data}));
@@ -454,6 +488,7 @@ H5Ovisit_by_name3(hid_t loc_id, const char *obj_name, H5_index_t idx_type, H5_it
                   void *op_data, unsigned fields, hid_t lapl_id)
 {
     API_ENTER(-1);
+    H5TRACE8("e", "i*sIiIoOI*xIui", loc_id, obj_name, idx_type, order, op, op_data, fields, lapl_id);
     struct place place;
     TRY(place_by_name(loc_id, obj_name, lapl_id, false, &place));
     API_RETURN(api_visit_objects(&place, (H5VL_object_visit_args_t){idx_type, order, fields, op, op_data}));
@@ -463,6 +498,7 @@ herr_t
 H5Otoken_cmp(hid_t loc_id, const H5O_token_t *token1, const H5O_token_t *token2, int *cmp_value)
 {
     API_ENTER(-1);
+    H5TRACE4("e", "i*k*k*Is", loc_id, token1, token2, cmp_value);
     const struct vol_object *object = vol_object_from_any_id(loc_id);
     TRY_POINTER(object);
     TRY(ARGUMENT_GIVEN(cmp_value));
@@ -473,6 +509,7 @@ herr_t
 H5Otoken_to_str(hid_t loc_id, const H5O_token_t *token, char **token_str)
 {
     API_ENTER(-1);
+    H5TRACE3("e", "i*k**s", loc_id, token, token_str);
     const struct vol_object *object = vol_object_from_any_id(loc_id);
     TRY_POINTER(object);
     API_RETURN(connector_token_format(object->connector, object->data, id_type(loc_id), token, token_str));
@@ -482,6 +519,7 @@ herr_t
 H5Otoken_from_str(hid_t loc_id, const char *token_str, H5O_token_t *token)
 {
     API_ENTER(-1);
+    H5TRACE3("e", "i*s*k", loc_id, token_str, token);
     const struct vol_object *object = vol_object_from_any_id(loc_id);
     TRY_POINTER(object);
     API_RETURN(connector_token_parse(object->connector, object->data, id_type(loc_id), token_str, token));

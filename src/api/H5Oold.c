@@ -27,6 +27,7 @@ herr_t
 H5VLnative_addr_to_token(hid_t loc_id, haddr_t addr, H5O_token_t *token)
 {
     API_ENTER(-1);
+    H5TRACE3("e", "ia*k", loc_id, addr, token);
     TRY(ARGUMENT_GIVEN(token));
     API_RETURN(token_at(loc_id, addr, token));
 }
@@ -35,6 +36,7 @@ herr_t
 H5VLnative_token_to_addr(hid_t loc_id, H5O_token_t token, haddr_t *addr)
 {
     API_ENTER(-1);
+    H5TRACE3("e", "ik*a", loc_id, token, addr);
     TRY(ARGUMENT_GIVEN(addr));
     const struct file *file = api_native_file(loc_id);
     TRY_POINTER(file);
@@ -46,6 +48,7 @@ hid_t
 H5Oopen_by_addr(hid_t loc_id, haddr_t addr)
 {
     API_ENTER(-1);
+    H5TRACE2("i", "ia", loc_id, addr);
     H5O_token_t token;
     struct place place;
     TRY(token_at(loc_id, addr, &token));
@@ -96,6 +99,7 @@ herr_t
 H5Oget_info1(hid_t loc_id, H5O_info1_t *oinfo)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "i*#", loc_id, oinfo);
     struct place place;
     TRY(place_self(loc_id, &place));
     API_RETURN(get_info(&place, oinfo, H5O_INFO_ALL));
@@ -105,6 +109,7 @@ herr_t
 H5Oget_info2(hid_t loc_id, H5O_info1_t *oinfo, unsigned fields)
 {
     API_ENTER(-1);
+    H5TRACE3("e", "i*#Iu", loc_id, oinfo, fields);
     struct place place;
     TRY(place_self(loc_id, &place));
     API_RETURN(get_info(&place, oinfo, fields));
@@ -114,6 +119,7 @@ herr_t
 H5Oget_info_by_name1(hid_t loc_id, const char *name, H5O_info1_t *oinfo, hid_t lapl_id)
 {
     API_ENTER(-1);
+    H5TRACE4("e", "i*s*#i", loc_id, name, oinfo, lapl_id);
     struct place place;
     TRY(place_by_name(loc_id, name, lapl_id, false, &place));
     API_RETURN(get_info(&place, oinfo, H5O_INFO_ALL));
@@ -123,6 +129,7 @@ herr_t
 H5Oget_info_by_name2(hid_t loc_id, const char *name, H5O_info1_t *oinfo, unsigned fields, hid_t lapl_id)
 {
     API_ENTER(-1);
+    H5TRACE5("e", "i*s*#Iui", loc_id, name, oinfo, fields, lapl_id);
     struct place place;
     TRY(place_by_name(loc_id, name, lapl_id, false, &place));
     API_RETURN(get_info(&place, oinfo, fields));
@@ -133,6 +140,7 @@ H5Oget_info_by_idx1(hid_t loc_id, const char *group_name, H5_index_t idx_type, H
                     H5O_info1_t *oinfo, hid_t lapl_id)
 {
     API_ENTER(-1);
+    H5TRACE7("e", "i*sIiIoh*#i", loc_id, group_name, idx_type, order, n, oinfo, lapl_id);
     struct place place;
     TRY(place_by_index(loc_id, group_name, idx_type, order, n, lapl_id, false, &place));
     API_RETURN(get_info(&place, oinfo, H5O_INFO_ALL));
@@ -143,6 +151,7 @@ H5Oget_info_by_idx2(hid_t loc_id, const char *group_name, H5_index_t idx_type, H
                     H5O_info1_t *oinfo, unsigned fields, hid_t lapl_id)
 {
     API_ENTER(-1);
+    H5TRACE8("e", "i*sIiIoh*#Iui", loc_id, group_name, idx_type, order, n, oinfo, fields, lapl_id);
     struct place place;
     TRY(place_by_index(loc_id, group_name, idx_type, order, n, lapl_id, false, &place));
     API_RETURN(get_info(&place, oinfo, fields));
@@ -181,6 +190,7 @@ herr_t
 H5Ovisit1(hid_t obj_id, H5_index_t idx_type, H5_iter_order_t order, H5O_iterate1_t op, void *op_data)
 {
     API_ENTER(-1);
+    H5TRACE5("e", "iIiIoOi*x", obj_id, idx_type, order, op, op_data);
     struct place place;
     TRY(place_self(obj_id, &place));
     API_RETURN(visit_objects(&place, idx_type, order, op, op_data, H5O_INFO_ALL));
@@ -190,6 +200,7 @@ herr_t
 H5Ovisit2(hid_t obj_id, H5_index_t idx_type, H5_iter_order_t order, H5O_iterate1_t op, void *op_data, unsigned fields)
 {
     API_ENTER(-1);
+    H5TRACE6("e", "iIiIoOi*xIu", obj_id, idx_type, order, op, op_data, fields);
     struct place place;
     TRY(place_self(obj_id, &place));
     API_RETURN(visit_objects(&place, idx_type, order, op, op_data, fields));
@@ -200,6 +211,7 @@ H5Ovisit_by_name1(hid_t loc_id, const char *obj_name, H5_index_t idx_type, H5_it
                   void *op_data, hid_t lapl_id)
 {
     API_ENTER(-1);
+    H5TRACE7("e", "i*sIiIoOi*xi", loc_id, obj_name, idx_type, order, op, op_data, lapl_id);
     struct place place;
     TRY(place_by_name(loc_id, obj_name, lapl_id, false, &place));
     API_RETURN(visit_objects(&place, idx_type, order, op, op_data, H5O_INFO_ALL));
@@ -210,6 +222,7 @@ H5Ovisit_by_name2(hid_t loc_id, const char *obj_name, H5_index_t idx_type, H5_it
                   void *op_data, unsigned fields, hid_t lapl_id)
 {
     API_ENTER(-1);
+    H5TRACE8("e", "i*sIiIoOi*xIui", loc_id, obj_name, idx_type, order, op, op_data, fields, lapl_id);
     struct place place;
     TRY(place_by_name(loc_id, obj_name, lapl_id, false, &place));
     API_RETURN(visit_objects(&place, idx_type, order, op, op_data, fields));

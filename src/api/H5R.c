@@ -59,6 +59,7 @@ herr_t
 H5Rcreate_object(hid_t loc_id, const char *name, hid_t oapl_id, H5R_ref_t *ref_ptr)
 {
     API_ENTER(-1);
+    H5TRACE4("e", "i*si*Rr", loc_id, name, oapl_id, ref_ptr);
     API_RETURN(create_reference(loc_id, name, NULL, NULL, oapl_id, ref_ptr));
 }
 
@@ -66,6 +67,7 @@ herr_t
 H5Rcreate_region(hid_t loc_id, const char *name, hid_t space_id, hid_t oapl_id, H5R_ref_t *ref_ptr)
 {
     API_ENTER(-1);
+    H5TRACE5("e", "i*sii*Rr", loc_id, name, space_id, oapl_id, ref_ptr);
     const struct space *space = space_from_id(space_id);
     TRY_POINTER(space);
     API_RETURN(create_reference(loc_id, name, space, NULL, oapl_id, ref_ptr));
@@ -75,6 +77,7 @@ herr_t
 H5Rcreate_attr(hid_t loc_id, const char *name, const char *attr_name, hid_t oapl_id, H5R_ref_t *ref_ptr)
 {
     API_ENTER(-1);
+    H5TRACE5("e", "i*s*si*Rr", loc_id, name, attr_name, oapl_id, ref_ptr);
     TRY(argument_name(attr_name, "attr_name"));
     if (strlen(attr_name) > UINT16_MAX)
         return FAIL(REFERENCE, BADSIZE, "the attribute's name is too long");
@@ -85,6 +88,7 @@ herr_t
 H5Rdestroy(H5R_ref_t *ref_ptr)
 {
     API_ENTER(-1);
+    H5TRACE1("e", "*Rr", ref_ptr);
     TRY(ARGUMENT_GIVEN(ref_ptr));
     API_RETURN(OR_FAIL(reference_clear(reference_of(ref_ptr)), REFERENCE, CANTFREE, "cannot destroy the reference"));
 }
@@ -93,6 +97,7 @@ H5R_type_t
 H5Rget_type(const H5R_ref_t *ref_ptr)
 {
     API_ENTER(H5R_BADTYPE);
+    H5TRACE1("Rt", "*Rr", ref_ptr);
     TRY(ARGUMENT_GIVEN(ref_ptr));
     H5R_type_t kind = (H5R_type_t)reference_of(ref_ptr)->kind;
     API_RETURN(kind > H5R_BADTYPE && kind < H5R_MAXTYPE ? kind : FAIL(REFERENCE, BADVALUE, "not a reference"));
@@ -102,6 +107,7 @@ htri_t
 H5Requal(const H5R_ref_t *ref1_ptr, const H5R_ref_t *ref2_ptr)
 {
     API_ENTER(-1);
+    H5TRACE2("t", "*Rr*Rr", ref1_ptr, ref2_ptr);
     TRY(ARGUMENT_GIVEN(ref1_ptr));
     TRY(ARGUMENT_GIVEN(ref2_ptr));
     API_RETURN((htri_t)reference_equal(reference_of(ref1_ptr), reference_of(ref2_ptr)));
@@ -111,6 +117,7 @@ herr_t
 H5Rcopy(const H5R_ref_t *src_ref_ptr, H5R_ref_t *dst_ref_ptr)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "*Rr*Rr", src_ref_ptr, dst_ref_ptr);
     TRY(ARGUMENT_GIVEN(src_ref_ptr));
     TRY(ARGUMENT_GIVEN(dst_ref_ptr));
     API_RETURN(OR_FAIL(reference_copy(reference_of(src_ref_ptr), reference_of(dst_ref_ptr)), REFERENCE, CANTCOPY,
@@ -179,6 +186,7 @@ hid_t
 H5Ropen_object(H5R_ref_t *ref_ptr, hid_t rapl_id, hid_t oapl_id)
 {
     API_ENTER(-1);
+    H5TRACE3("i", "*Rrii", ref_ptr, rapl_id, oapl_id);
     API_RETURN(open_object(ref_ptr, H5R_BADTYPE, rapl_id, oapl_id, NULL));
 }
 
@@ -187,6 +195,7 @@ H5Ropen_object_async(const char *app_file, const char *app_func, unsigned app_li
                      hid_t oapl_id, hid_t es_id)
 {
     API_ENTER(-1);
+    H5TRACE7("i", "*s*sIu*Rriii", app_file, app_func, app_line, ref_ptr, rapl_id, oapl_id, es_id);
     API_RETURN(open_object(ref_ptr, H5R_BADTYPE, rapl_id, oapl_id, EVENT(es_id)));
 }
 
@@ -212,6 +221,7 @@ hid_t
 H5Ropen_region(H5R_ref_t *ref_ptr, hid_t rapl_id, hid_t oapl_id)
 {
     API_ENTER(-1);
+    H5TRACE3("i", "*Rrii", ref_ptr, rapl_id, oapl_id);
     API_RETURN(open_region(ref_ptr, rapl_id, oapl_id, NULL));
 }
 
@@ -220,6 +230,7 @@ H5Ropen_region_async(const char *app_file, const char *app_func, unsigned app_li
                      hid_t oapl_id, hid_t es_id)
 {
     API_ENTER(-1);
+    H5TRACE7("i", "*s*sIu*Rriii", app_file, app_func, app_line, ref_ptr, rapl_id, oapl_id, es_id);
     API_RETURN(open_region(ref_ptr, rapl_id, oapl_id, EVENT(es_id)));
 }
 
@@ -238,6 +249,7 @@ hid_t
 H5Ropen_attr(H5R_ref_t *ref_ptr, hid_t rapl_id, hid_t aapl_id)
 {
     API_ENTER(-1);
+    H5TRACE3("i", "*Rrii", ref_ptr, rapl_id, aapl_id);
     API_RETURN(open_attribute(ref_ptr, rapl_id, aapl_id, NULL));
 }
 
@@ -246,6 +258,7 @@ H5Ropen_attr_async(const char *app_file, const char *app_func, unsigned app_line
                    hid_t aapl_id, hid_t es_id)
 {
     API_ENTER(-1);
+    H5TRACE7("i", "*s*sIu*Rriii", app_file, app_func, app_line, ref_ptr, rapl_id, aapl_id, es_id);
     API_RETURN(open_attribute(ref_ptr, rapl_id, aapl_id, EVENT(es_id)));
 }
 
@@ -276,6 +289,7 @@ herr_t
 H5Rget_obj_type3(H5R_ref_t *ref_ptr, hid_t rapl_id, H5O_type_t *obj_type)
 {
     API_ENTER(-1);
+    H5TRACE3("e", "*Rri*Ot", ref_ptr, rapl_id, obj_type);
     struct place place;
     TRY(place_of_reference(ref_ptr, H5R_BADTYPE, rapl_id, &place));
     API_RETURN(type_at(&place, obj_type));
@@ -285,6 +299,7 @@ ssize_t
 H5Rget_obj_name(H5R_ref_t *ref_ptr, hid_t rapl_id, char *name, size_t size)
 {
     API_ENTER(-1);
+    H5TRACE4("Zs", "*Rrixz", ref_ptr, rapl_id, name, size);
     struct place place;
     TRY(place_of_reference(ref_ptr, H5R_BADTYPE, rapl_id, &place));
     API_RETURN(name_at(&place, name, size));
@@ -294,6 +309,7 @@ ssize_t
 H5Rget_file_name(const H5R_ref_t *ref_ptr, char *name, size_t size)
 {
     API_ENTER(-1);
+    H5TRACE3("Zs", "*Rrxz", ref_ptr, name, size);
     const struct reference *reference = reference_argument(ref_ptr, H5R_BADTYPE);
     TRY_POINTER(reference);
     AUTO_FREE char *known = reference->location_id > 0 ? vol_file_name(reference->location_id) : NULL;
@@ -305,6 +321,7 @@ ssize_t
 H5Rget_attr_name(const H5R_ref_t *ref_ptr, char *name, size_t size)
 {
     API_ENTER(-1);
+    H5TRACE3("Zs", "*Rrxz", ref_ptr, name, size);
     const struct reference *reference = reference_argument(ref_ptr, H5R_ATTR);
     TRY_POINTER(reference);
     API_RETURN((ssize_t)string_copy_out(reference->attribute_name, name, size));
@@ -323,6 +340,7 @@ herr_t
 H5Rcreate(void *ref, hid_t loc_id, const char *name, H5R_type_t ref_type, hid_t space_id)
 {
     API_ENTER(-1);
+    H5TRACE5("e", "*xi*sRti", ref, loc_id, name, ref_type, space_id);
     struct file *file = file_of_old_reference(loc_id, ref_type, ref);
     TRY_POINTER(file);
     H5O_token_t token;
@@ -360,6 +378,7 @@ hid_t
 H5Rdereference2(hid_t obj_id, hid_t oapl_id, H5R_type_t ref_type, const void *ref)
 {
     API_ENTER(-1);
+    H5TRACE4("i", "iiRt*x", obj_id, oapl_id, ref_type, ref);
     API_RETURN(dereference(obj_id, oapl_id, ref_type, ref));
 }
 
@@ -367,6 +386,7 @@ hid_t
 H5Rdereference1(hid_t obj_id, H5R_type_t ref_type, const void *ref)
 {
     API_ENTER(-1);
+    H5TRACE3("i", "iRt*x", obj_id, ref_type, ref);
     API_RETURN(dereference(obj_id, H5P_DEFAULT, ref_type, ref));
 }
 
@@ -374,6 +394,7 @@ hid_t
 H5Rget_region(hid_t dataset, H5R_type_t ref_type, const void *ref)
 {
     API_ENTER(-1);
+    H5TRACE3("i", "iRt*x", dataset, ref_type, ref);
     struct file *file = file_of_old_reference(dataset, ref_type, ref);
     TRY_POINTER(file);
     if (ref_type != H5R_DATASET_REGION1)
@@ -386,6 +407,7 @@ herr_t
 H5Rget_obj_type2(hid_t id, H5R_type_t ref_type, const void *ref, H5O_type_t *obj_type)
 {
     API_ENTER(-1);
+    H5TRACE4("e", "iRt*x*Ot", id, ref_type, ref, obj_type);
     H5O_token_t token;
     struct place place;
     TRY(place_of_old_reference(id, ref_type, ref, &token, &place));
@@ -396,6 +418,7 @@ H5G_obj_t
 H5Rget_obj_type1(hid_t id, H5R_type_t ref_type, const void *ref)
 {
     API_ENTER(H5G_UNKNOWN);
+    H5TRACE3("Go", "iRt*x", id, ref_type, ref);
     H5O_token_t token;
     H5O_type_t type;
     struct place place;
@@ -408,6 +431,7 @@ ssize_t
 H5Rget_name(hid_t loc_id, H5R_type_t ref_type, const void *ref, char *name, size_t size)
 {
     API_ENTER(-1);
+    H5TRACE5("Zs", "iRt*xxz", loc_id, ref_type, ref, name, size);
     H5O_token_t token;
     struct place place;
     TRY(place_of_old_reference(loc_id, ref_type, ref, &token, &place));

@@ -10,6 +10,7 @@ H5TSmutex_acquire(unsigned int count, bool *acquired)
     if (!*acquired)
         return 0;
     API_ENTER_AS(API_NO_START, -1);
+    H5TRACE2("e", "Iu*b", count, acquired);
     this_thread.lock_depth += count - 1;
     API_RETURN(0);
 }
@@ -22,6 +23,7 @@ H5TSmutex_release(unsigned int *count)
     if (!*count)
         return 0;
     API_ENTER_AS(API_NO_START, -1);
+    H5TRACE1("e", "*Iu", count);
     this_thread.lock_depth = 1;
     API_RETURN(0);
 }
@@ -34,5 +36,6 @@ H5TSmutex_get_attempt_count(unsigned int *count)
     if (!call_trace_on)
         return 0;
     API_ENTER_AS(API_NO_START, -1);
+    H5TRACE1("e", "*Iu", count);
     API_RETURN(0);
 }

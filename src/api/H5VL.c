@@ -13,6 +13,7 @@ hid_t
 H5VL_native_register(void)
 {
     API_ENTER_AS(API_KEEP_ERRORS, -1);
+    H5TRACE0("i", "");
     API_RETURN(connector_built_in(&native_class));
 }
 
@@ -20,6 +21,7 @@ hid_t
 H5VL_pass_through_register(void)
 {
     API_ENTER_AS(API_KEEP_ERRORS, -1);
+    H5TRACE0("i", "");
     API_RETURN(connector_built_in(&pass_through_class));
 }
 
@@ -27,6 +29,7 @@ hid_t
 H5VLregister_connector(const H5VL_class_t *cls, hid_t vipl_id)
 {
     API_ENTER(-1);
+    H5TRACE2("i", "*#i", cls, vipl_id);
     TRY(ARGUMENT_LIST(&vipl_id, VOL_INITIALIZE));
     API_RETURN(
         OR_FAIL(connector_register(cls, vipl_id, ID_APPLICATION), VOL, CANTREGISTER, "cannot register the connector"));
@@ -43,6 +46,7 @@ hid_t
 H5VLregister_connector_by_name(const char *connector_name, hid_t vipl_id)
 {
     API_ENTER(-1);
+    H5TRACE2("i", "*si", connector_name, vipl_id);
     TRY(argument_name(connector_name, "connector_name"));
     API_RETURN(load(BY_NAME(connector_name), vipl_id));
 }
@@ -51,6 +55,7 @@ hid_t
 H5VLregister_connector_by_value(H5VL_class_value_t connector_value, hid_t vipl_id)
 {
     API_ENTER(-1);
+    H5TRACE2("i", "VCi", connector_value, vipl_id);
     if (connector_value < 0)
         return FAIL(ARGS, BADVALUE, "a connector's value cannot be negative");
     API_RETURN(load(BY_VALUE(connector_value), vipl_id));
@@ -60,6 +65,7 @@ htri_t
 H5VLis_connector_registered_by_name(const char *name)
 {
     API_ENTER(-1);
+    H5TRACE1("t", "*s", name);
     TRY(ARGUMENT_GIVEN(name));
     API_RETURN(connector_find(BY_NAME(name)) != NULL);
 }
@@ -68,6 +74,7 @@ htri_t
 H5VLis_connector_registered_by_value(H5VL_class_value_t connector_value)
 {
     API_ENTER(-1);
+    H5TRACE1("t", "VC", connector_value);
     API_RETURN(connector_find(BY_VALUE(connector_value)) != NULL);
 }
 
@@ -88,6 +95,7 @@ hid_t
 H5VLpeek_connector_id_by_name(const char *name)
 {
     API_ENTER(-1);
+    H5TRACE1("i", "*s", name);
     TRY(ARGUMENT_GIVEN(name));
     API_RETURN(peek(BY_NAME(name)));
 }
@@ -96,6 +104,7 @@ hid_t
 H5VLpeek_connector_id_by_value(H5VL_class_value_t value)
 {
     API_ENTER(-1);
+    H5TRACE1("i", "VC", value);
     API_RETURN(peek(BY_VALUE(value)));
 }
 
@@ -103,6 +112,7 @@ hid_t
 H5VLget_connector_id_by_name(const char *name)
 {
     API_ENTER(-1);
+    H5TRACE1("i", "*s", name);
     TRY(ARGUMENT_GIVEN(name));
     API_RETURN(share(peek(BY_NAME(name))));
 }
@@ -111,6 +121,7 @@ hid_t
 H5VLget_connector_id_by_value(H5VL_class_value_t connector_value)
 {
     API_ENTER(-1);
+    H5TRACE1("i", "VC", connector_value);
     API_RETURN(share(peek(BY_VALUE(connector_value))));
 }
 
@@ -118,6 +129,7 @@ hid_t
 H5VLget_connector_id(hid_t obj_id)
 {
     API_ENTER(-1);
+    H5TRACE1("i", "i", obj_id);
     const struct vol_object *object = vol_object_from_any_id(obj_id);
     API_RETURN(object ? share(object->connector->id) : -1);
 }
@@ -126,6 +138,7 @@ ssize_t
 H5VLget_connector_name(hid_t id, char *name, size_t size)
 {
     API_ENTER(-1);
+    H5TRACE3("Zs", "ixz", id, name, size);
     const struct vol_object *object = vol_object_from_any_id(id);
     API_RETURN(object ? (ssize_t)string_copy_out(object->connector->cls.name, name, size) : -1);
 }
@@ -141,6 +154,7 @@ herr_t
 H5VLclose(hid_t connector_id)
 {
     API_ENTER(-1);
+    H5TRACE1("e", "i", connector_id);
     API_RETURN(release(connector_id));
 }
 
@@ -148,6 +162,7 @@ herr_t
 H5VLunregister_connector(hid_t connector_id)
 {
     API_ENTER(-1);
+    H5TRACE1("e", "i", connector_id);
     if (native_connector && connector_id == native_connector->id)
         return FAIL(VOL, BADVALUE, "the native VOL connector cannot be unregistered");
     API_RETURN(release(connector_id));
@@ -157,6 +172,7 @@ herr_t
 H5VLobject_is_native(hid_t obj_id, hbool_t *is_native)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "i*b", obj_id, is_native);
     TRY(ARGUMENT_GIVEN(is_native));
     const struct vol_object *object = vol_object_from_any_id(obj_id);
     TRY_POINTER(object);
@@ -168,6 +184,7 @@ void *
 H5VLobject(hid_t obj_id)
 {
     API_ENTER(NULL);
+    H5TRACE1("*x", "i", obj_id);
     const struct vol_object *object = vol_object_from_any_id(obj_id);
     API_RETURN(object ? vol_object_terminal(object) : NULL);
 }
@@ -176,6 +193,7 @@ hid_t
 H5VLwrap_register(void *obj, H5I_type_t type)
 {
     API_ENTER_AS(API_INNER, -1);
+    H5TRACE2("i", "*xIt", obj, type);
     if (type != H5I_FILE && type != H5I_GROUP && type != H5I_DATATYPE && type != H5I_DATASET && type != H5I_ATTR)
         return FAIL(ARGS, BADRANGE, "connectors have no objects of ID type %d", (int)type);
     TRY(ARGUMENT_GIVEN(obj));
@@ -188,6 +206,7 @@ hid_t
 H5VLget_file_type(void *file_obj, hid_t connector_id, hid_t dtype_id)
 {
     API_ENTER(-1);
+    H5TRACE3("i", "*xii", file_obj, connector_id, dtype_id);
     TRY(ARGUMENT_GIVEN(file_obj));
     const struct type *type = type_from_id(dtype_id);
     TRY_POINTER(type && connector_from_id(connector_id));
@@ -200,6 +219,7 @@ herr_t
 H5VLquery_optional(hid_t obj_id, H5VL_subclass_t subcls, int opt_type, uint64_t *flags)
 {
     API_ENTER(-1);
+    H5TRACE4("e", "iVSIs*UL", obj_id, subcls, opt_type, flags);
     TRY(ARGUMENT_GIVEN(flags));
     const struct vol_object *object = vol_object_from_any_id(obj_id);
     TRY_POINTER(object);
@@ -211,6 +231,7 @@ herr_t
 H5VLregister_opt_operation(H5VL_subclass_t subcls, const char *op_name, int *op_val)
 {
     API_ENTER(-1);
+    H5TRACE3("e", "VS*s*Is", subcls, op_name, op_val);
     TRY(ARGUMENT_GIVEN(op_val));
     TRY(argument_name(op_name, "op_name"));
     API_RETURN(operation_register(subcls, op_name, op_val));
@@ -220,6 +241,7 @@ herr_t
 H5VLfind_opt_operation(H5VL_subclass_t subcls, const char *op_name, int *op_val)
 {
     API_ENTER(-1);
+    H5TRACE3("e", "VS*s*Is", subcls, op_name, op_val);
     TRY(ARGUMENT_GIVEN(op_val));
     TRY(argument_name(op_name, "op_name"));
     API_RETURN(operation_find(subcls, op_name, op_val));
@@ -229,6 +251,7 @@ herr_t
 H5VLunregister_opt_operation(H5VL_subclass_t subcls, const char *op_name)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "VS*s", subcls, op_name);
     TRY(argument_name(op_name, "op_name"));
     API_RETURN(operation_unregister(subcls, op_name));
 }
@@ -249,6 +272,7 @@ H5VLattr_optional_op(const char *app_file, const char *app_func, unsigned app_li
                      H5VL_optional_args_t *args, hid_t dxpl_id, hid_t es_id)
 {
     API_ENTER(-1);
+    H5TRACE7("e", "*s*sIui*!ii", app_file, app_func, app_line, attr_id, args, dxpl_id, es_id);
     const struct vol_object *object = vol_object_from_id(attr_id, H5I_ATTR);
     RUN_OPTIONAL(object, attr_cls, args);
 }
@@ -258,6 +282,7 @@ H5VLdataset_optional_op(const char *app_file, const char *app_func, unsigned app
                         H5VL_optional_args_t *args, hid_t dxpl_id, hid_t es_id)
 {
     API_ENTER(-1);
+    H5TRACE7("e", "*s*sIui*!ii", app_file, app_func, app_line, dset_id, args, dxpl_id, es_id);
     const struct vol_object *object = vol_object_from_id(dset_id, H5I_DATASET);
     RUN_OPTIONAL(object, dataset_cls, args);
 }
@@ -267,6 +292,7 @@ H5VLdatatype_optional_op(const char *app_file, const char *app_func, unsigned ap
                          H5VL_optional_args_t *args, hid_t dxpl_id, hid_t es_id)
 {
     API_ENTER(-1);
+    H5TRACE7("e", "*s*sIui*!ii", app_file, app_func, app_line, type_id, args, dxpl_id, es_id);
     const struct vol_object *object = type_from_id(type_id) ? vol_object_from_any_id(type_id) : NULL;
     RUN_OPTIONAL(object, datatype_cls, args);
 }
@@ -276,6 +302,7 @@ H5VLfile_optional_op(const char *app_file, const char *app_func, unsigned app_li
                      H5VL_optional_args_t *args, hid_t dxpl_id, hid_t es_id)
 {
     API_ENTER(-1);
+    H5TRACE7("e", "*s*sIui*!ii", app_file, app_func, app_line, file_id, args, dxpl_id, es_id);
     const struct vol_object *object = vol_object_from_id(file_id, H5I_FILE);
     RUN_OPTIONAL(object, file_cls, args);
 }
@@ -285,6 +312,7 @@ H5VLgroup_optional_op(const char *app_file, const char *app_func, unsigned app_l
                       H5VL_optional_args_t *args, hid_t dxpl_id, hid_t es_id)
 {
     API_ENTER(-1);
+    H5TRACE7("e", "*s*sIui*!ii", app_file, app_func, app_line, group_id, args, dxpl_id, es_id);
     const struct vol_object *object = vol_object_from_id(group_id, H5I_GROUP);
     RUN_OPTIONAL(object, group_cls, args);
 }
@@ -294,6 +322,7 @@ H5VLlink_optional_op(const char *app_file, const char *app_func, unsigned app_li
                      hid_t lapl_id, H5VL_optional_args_t *args, hid_t dxpl_id, hid_t es_id)
 {
     API_ENTER(-1);
+    H5TRACE9("e", "*s*sIui*si*!ii", app_file, app_func, app_line, loc_id, name, lapl_id, args, dxpl_id, es_id);
     struct place place;
     TRY(place_by_name(loc_id, name, lapl_id, false, &place));
     RUN_OPTIONAL(place.object, link_cls, &place.params, args);
@@ -304,6 +333,7 @@ H5VLobject_optional_op(const char *app_file, const char *app_func, unsigned app_
                        hid_t lapl_id, H5VL_optional_args_t *args, hid_t dxpl_id, hid_t es_id)
 {
     API_ENTER(-1);
+    H5TRACE9("e", "*s*sIui*si*!ii", app_file, app_func, app_line, loc_id, name, lapl_id, args, dxpl_id, es_id);
     struct place place;
     TRY(place_by_name(loc_id, name, lapl_id, false, &place));
     RUN_OPTIONAL(place.object, object_cls, &place.params, args);
@@ -330,6 +360,7 @@ herr_t
 H5VLretrieve_lib_state(void **state)
 {
     API_ENTER_AS(API_INNER, -1);
+    H5TRACE1("e", "**x", state);
     TRY(ARGUMENT_GIVEN(state));
     struct call *saved = memory_zeroed(1, sizeof *saved);
     TRY_POINTER(saved);
@@ -347,6 +378,7 @@ herr_t
 H5VLfree_lib_state(void *state)
 {
     API_ENTER_AS(API_INNER, -1);
+    H5TRACE1("e", "*x", state);
     TRY(ARGUMENT_GIVEN(state));
     state_destroy(state);
     API_RETURN(0);
@@ -364,6 +396,7 @@ herr_t
 H5VLstart_lib_state(void)
 {
     API_ENTER_AS(API_INNER, -1);
+    H5TRACE0("e", "");
     struct started_call *context = memory_allocate(1, sizeof *context);
     TRY_POINTER(context);
     *context = (struct started_call){{.outer = call_.outer}, started};
@@ -382,6 +415,7 @@ herr_t
 H5VLrestore_lib_state(const void *state)
 {
     API_ENTER_AS(API_INNER, -1);
+    H5TRACE1("e", "*x", state);
     TRY(ARGUMENT_GIVEN(state));
     TRY(check_started(&call_));
     struct call *outer = started->call.outer;
@@ -394,6 +428,7 @@ herr_t
 H5VLfinish_lib_state(void)
 {
     API_ENTER_AS(API_INNER, -1);
+    H5TRACE0("e", "");
     TRY(check_started(&call_));
     AUTO_FREE struct started_call *context = started;
     call_.outer = context->call.outer;

@@ -34,6 +34,7 @@ herr_t
 H5VLinitialize(hid_t connector_id, hid_t vipl_id)
 {
     API_ENTER_AS(API_INNER, -1);
+    H5TRACE2("e", "ii", connector_id, vipl_id);
     CONNECTOR_OR_RETURN(true, -1);
     API_RETURN(connector->cls.initialize ? connector->cls.initialize(vipl_id) : 0);
 }
@@ -42,6 +43,7 @@ herr_t
 H5VLterminate(hid_t connector_id)
 {
     API_ENTER_AS(API_INNER, -1);
+    H5TRACE1("e", "i", connector_id);
     CONNECTOR_OR_RETURN(true, -1);
     API_RETURN(connector->cls.terminate ? connector->cls.terminate() : 0);
 }
@@ -50,6 +52,7 @@ herr_t
 H5VLget_cap_flags(hid_t connector_id, uint64_t *cap_flags)
 {
     API_ENTER_AS(API_INNER, -1);
+    H5TRACE2("e", "i*UL", connector_id, cap_flags);
     CONNECTOR_OR_RETURN(true, -1);
     if (cap_flags)
         *cap_flags = connector->cls.cap_flags;
@@ -60,6 +63,7 @@ herr_t
 H5VLget_value(hid_t connector_id, H5VL_class_value_t *conn_value)
 {
     API_ENTER_AS(API_INNER, -1);
+    H5TRACE2("e", "i*VC", connector_id, conn_value);
     CONNECTOR_OR_RETURN(true, -1);
     if (conn_value)
         *conn_value = connector->cls.value;
@@ -70,6 +74,7 @@ herr_t
 H5VLcmp_connector_cls(int *cmp, hid_t connector_id1, hid_t connector_id2)
 {
     API_ENTER_AS(API_INNER, -1);
+    H5TRACE3("e", "*Isii", cmp, connector_id1, connector_id2);
     const struct connector *a = callee(connector_id1, true), *b = callee(connector_id2, true);
     TRY_POINTER(a && b);
     TRY(ARGUMENT_GIVEN(cmp));
@@ -81,6 +86,7 @@ herr_t
 H5VLcopy_connector_info(hid_t connector_id, void **dst_vol_info, void *src_vol_info)
 {
     API_ENTER_AS(API_INNER, -1);
+    H5TRACE3("e", "i**x*x", connector_id, dst_vol_info, src_vol_info);
     CONNECTOR_OR_RETURN(true, -1);
     TRY(ARGUMENT_GIVEN(dst_vol_info));
     API_RETURN(connector_info_copy(connector, src_vol_info, dst_vol_info));
@@ -90,6 +96,7 @@ herr_t
 H5VLcmp_connector_info(int *cmp, hid_t connector_id, const void *info1, const void *info2)
 {
     API_ENTER_AS(API_INNER, -1);
+    H5TRACE4("e", "*Isi*x*x", cmp, connector_id, info1, info2);
     CONNECTOR_OR_RETURN(true, -1);
     API_RETURN(cmp ? connector_info_compare(connector, info1, info2, cmp) : 0);
 }
@@ -98,6 +105,7 @@ herr_t
 H5VLfree_connector_info(hid_t connector_id, void *vol_info)
 {
     API_ENTER_AS(API_INNER, -1);
+    H5TRACE2("e", "i*x", connector_id, vol_info);
     CONNECTOR_OR_RETURN(true, -1);
     API_RETURN(connector_info_free(connector, vol_info));
 }
@@ -106,6 +114,7 @@ herr_t
 H5VLconnector_info_to_str(const void *info, hid_t connector_id, char **str)
 {
     API_ENTER_AS(API_INNER, -1);
+    H5TRACE3("e", "*xi**s", info, connector_id, str);
     CONNECTOR_OR_RETURN(true, -1);
     TRY(ARGUMENT_GIVEN(str));
     *str = NULL;
@@ -116,6 +125,7 @@ herr_t
 H5VLconnector_str_to_info(const char *str, hid_t connector_id, void **info)
 {
     API_ENTER_AS(API_INNER, -1);
+    H5TRACE3("e", "*si**x", str, connector_id, info);
     CONNECTOR_OR_RETURN(true, -1);
     TRY(ARGUMENT_GIVEN(info));
     API_RETURN(connector_info_parse(connector, str, info));
@@ -125,6 +135,7 @@ void *
 H5VLget_object(void *obj, hid_t connector_id)
 {
     API_ENTER_AS(API_INNER, NULL);
+    H5TRACE2("*x", "*xi", obj, connector_id);
     CONNECTOR_OR_RETURN(obj, NULL);
     API_RETURN(connector->cls.wrap_cls.get_object ? connector->cls.wrap_cls.get_object(obj) : obj);
 }
@@ -133,6 +144,7 @@ herr_t
 H5VLget_wrap_ctx(void *obj, hid_t connector_id, void **wrap_ctx)
 {
     API_ENTER_AS(API_INNER, -1);
+    H5TRACE3("e", "*xi**x", obj, connector_id, wrap_ctx);
     CONNECTOR_OR_RETURN(obj, -1);
     TRY(ARGUMENT_GIVEN(wrap_ctx));
     *wrap_ctx = NULL;
@@ -143,6 +155,7 @@ void *
 H5VLwrap_object(void *obj, H5I_type_t obj_type, hid_t connector_id, void *wrap_ctx)
 {
     API_ENTER_AS(API_INNER, NULL);
+    H5TRACE4("*x", "*xIti*x", obj, obj_type, connector_id, wrap_ctx);
     CONNECTOR_OR_RETURN(obj, NULL);
     API_RETURN(wrap_ctx ? CONNECTOR_CALL(connector, wrap_cls.wrap_object, obj, obj_type, wrap_ctx) : obj);
 }
@@ -151,6 +164,7 @@ void *
 H5VLunwrap_object(void *obj, hid_t connector_id)
 {
     API_ENTER_AS(API_INNER, NULL);
+    H5TRACE2("*x", "*xi", obj, connector_id);
     CONNECTOR_OR_RETURN(obj, NULL);
     API_RETURN(connector->cls.wrap_cls.unwrap_object ? connector->cls.wrap_cls.unwrap_object(obj) : obj);
 }
@@ -159,6 +173,7 @@ herr_t
 H5VLfree_wrap_ctx(void *wrap_ctx, hid_t connector_id)
 {
     API_ENTER_AS(API_INNER, -1);
+    H5TRACE2("e", "*xi", wrap_ctx, connector_id);
     CONNECTOR_OR_RETURN(true, -1);
     API_RETURN(wrap_ctx ? CONNECTOR_CALL(connector, wrap_cls.free_wrap_ctx, wrap_ctx) : 0);
 }
@@ -167,6 +182,7 @@ herr_t
 H5VLattr_close(void *attr, hid_t connector_id, hid_t dxpl_id, void **req)
 {
     API_ENTER_AS(API_INNER, -1);
+    H5TRACE4("e", "*xii**x", attr, connector_id, dxpl_id, req);
     CALL_DOWN(attr, attr_cls.close, attr, dxpl_id, req);
 }
 
@@ -175,6 +191,8 @@ H5VLattr_create(void *obj, const H5VL_loc_params_t *loc_params, hid_t connector_
                 hid_t type_id, hid_t space_id, hid_t acpl_id, hid_t aapl_id, hid_t dxpl_id, void **req)
 {
     API_ENTER_AS(API_INNER, NULL);
+    H5TRACE10("*x", "*x*#i*siiiii**x", obj, loc_params, connector_id, attr_name, type_id, space_id, acpl_id, aapl_id,
+              dxpl_id, req);
     CALL_DOWN(obj, attr_cls.create, obj, loc_params, attr_name, type_id, space_id, acpl_id, aapl_id, dxpl_id, req);
 }
 
@@ -182,6 +200,7 @@ herr_t
 H5VLattr_get(void *obj, hid_t connector_id, H5VL_attr_get_args_t *args, hid_t dxpl_id, void **req)
 {
     API_ENTER_AS(API_INNER, -1);
+    H5TRACE5("e", "*xi*!i**x", obj, connector_id, args, dxpl_id, req);
     CALL_DOWN(obj, attr_cls.get, obj, args, dxpl_id, req);
 }
 
@@ -190,6 +209,7 @@ H5VLattr_open(void *obj, const H5VL_loc_params_t *loc_params, hid_t connector_id
               hid_t dxpl_id, void **req)
 {
     API_ENTER_AS(API_INNER, NULL);
+    H5TRACE7("*x", "*x*#i*sii**x", obj, loc_params, connector_id, name, aapl_id, dxpl_id, req);
     CALL_DOWN(obj, attr_cls.open, obj, loc_params, name, aapl_id, dxpl_id, req);
 }
 
@@ -197,6 +217,7 @@ herr_t
 H5VLattr_optional(void *obj, hid_t connector_id, H5VL_optional_args_t *args, hid_t dxpl_id, void **req)
 {
     API_ENTER_AS(API_INNER, -1);
+    H5TRACE5("e", "*xi*!i**x", obj, connector_id, args, dxpl_id, req);
     CALL_DOWN(obj, attr_cls.optional, obj, args, dxpl_id, req);
 }
 
@@ -204,6 +225,7 @@ herr_t
 H5VLattr_read(void *attr, hid_t connector_id, hid_t dtype_id, void *buf, hid_t dxpl_id, void **req)
 {
     API_ENTER_AS(API_INNER, -1);
+    H5TRACE6("e", "*xii*xi**x", attr, connector_id, dtype_id, buf, dxpl_id, req);
     CALL_DOWN(attr, attr_cls.read, attr, dtype_id, buf, dxpl_id, req);
 }
 
@@ -212,6 +234,7 @@ H5VLattr_specific(void *obj, const H5VL_loc_params_t *loc_params, hid_t connecto
                   hid_t dxpl_id, void **req)
 {
     API_ENTER_AS(API_INNER, -1);
+    H5TRACE6("e", "*x*#i*!i**x", obj, loc_params, connector_id, args, dxpl_id, req);
     CALL_DOWN(obj, attr_cls.specific, obj, loc_params, args, dxpl_id, req);
 }
 
@@ -219,6 +242,7 @@ herr_t
 H5VLattr_write(void *attr, hid_t connector_id, hid_t dtype_id, const void *buf, hid_t dxpl_id, void **req)
 {
     API_ENTER_AS(API_INNER, -1);
+    H5TRACE6("e", "*xii*xi**x", attr, connector_id, dtype_id, buf, dxpl_id, req);
     CALL_DOWN(attr, attr_cls.write, attr, dtype_id, buf, dxpl_id, req);
 }
 
@@ -226,6 +250,7 @@ herr_t
 H5VLdataset_close(void *dset, hid_t connector_id, hid_t dxpl_id, void **req)
 {
     API_ENTER_AS(API_INNER, -1);
+    H5TRACE4("e", "*xii**x", dset, connector_id, dxpl_id, req);
     CALL_DOWN(dset, dataset_cls.close, dset, dxpl_id, req);
 }
 
@@ -234,6 +259,8 @@ H5VLdataset_create(void *obj, const H5VL_loc_params_t *loc_params, hid_t connect
                    hid_t type_id, hid_t space_id, hid_t dcpl_id, hid_t dapl_id, hid_t dxpl_id, void **req)
 {
     API_ENTER_AS(API_INNER, NULL);
+    H5TRACE11("*x", "*x*#i*siiiiii**x", obj, loc_params, connector_id, name, lcpl_id, type_id, space_id, dcpl_id,
+              dapl_id, dxpl_id, req);
     CALL_DOWN(obj, dataset_cls.create, obj, loc_params, name, lcpl_id, type_id, space_id, dcpl_id, dapl_id, dxpl_id,
               req);
 }
@@ -242,6 +269,7 @@ herr_t
 H5VLdataset_get(void *dset, hid_t connector_id, H5VL_dataset_get_args_t *args, hid_t dxpl_id, void **req)
 {
     API_ENTER_AS(API_INNER, -1);
+    H5TRACE5("e", "*xi*!i**x", dset, connector_id, args, dxpl_id, req);
     CALL_DOWN(dset, dataset_cls.get, dset, args, dxpl_id, req);
 }
 
@@ -250,6 +278,7 @@ H5VLdataset_open(void *obj, const H5VL_loc_params_t *loc_params, hid_t connector
                  hid_t dxpl_id, void **req)
 {
     API_ENTER_AS(API_INNER, NULL);
+    H5TRACE7("*x", "*x*#i*sii**x", obj, loc_params, connector_id, name, dapl_id, dxpl_id, req);
     CALL_DOWN(obj, dataset_cls.open, obj, loc_params, name, dapl_id, dxpl_id, req);
 }
 
@@ -257,6 +286,7 @@ herr_t
 H5VLdataset_optional(void *obj, hid_t connector_id, H5VL_optional_args_t *args, hid_t dxpl_id, void **req)
 {
     API_ENTER_AS(API_INNER, -1);
+    H5TRACE5("e", "*xi*!i**x", obj, connector_id, args, dxpl_id, req);
     CALL_DOWN(obj, dataset_cls.optional, obj, args, dxpl_id, req);
 }
 
@@ -265,6 +295,8 @@ H5VLdataset_read(size_t count, void *dset[], hid_t connector_id, hid_t mem_type_
                  hid_t file_space_id[], hid_t plist_id, void *buf[], void **req)
 {
     API_ENTER_AS(API_INNER, -1);
+    H5TRACE9("e", "z**xi*i*i*ii**x**x", count, dset, connector_id, mem_type_id, mem_space_id, file_space_id, plist_id,
+             buf, req);
     CALL_DOWN(dset && (!count || *dset), dataset_cls.read, count, dset, mem_type_id, mem_space_id, file_space_id,
               plist_id, buf, req);
 }
@@ -273,6 +305,7 @@ herr_t
 H5VLdataset_specific(void *obj, hid_t connector_id, H5VL_dataset_specific_args_t *args, hid_t dxpl_id, void **req)
 {
     API_ENTER_AS(API_INNER, -1);
+    H5TRACE5("e", "*xi*!i**x", obj, connector_id, args, dxpl_id, req);
     CALL_DOWN(obj, dataset_cls.specific, obj, args, dxpl_id, req);
 }
 
@@ -281,6 +314,8 @@ H5VLdataset_write(size_t count, void *dset[], hid_t connector_id, hid_t mem_type
                   hid_t file_space_id[], hid_t plist_id, const void *buf[], void **req)
 {
     API_ENTER_AS(API_INNER, -1);
+    H5TRACE9("e", "z**xi*i*i*ii**x**x", count, dset, connector_id, mem_type_id, mem_space_id, file_space_id, plist_id,
+             buf, req);
     CALL_DOWN(dset && (!count || *dset), dataset_cls.write, count, dset, mem_type_id, mem_space_id, file_space_id,
               plist_id, buf, req);
 }
@@ -289,6 +324,7 @@ herr_t
 H5VLdatatype_close(void *dt, hid_t connector_id, hid_t dxpl_id, void **req)
 {
     API_ENTER_AS(API_INNER, -1);
+    H5TRACE4("e", "*xii**x", dt, connector_id, dxpl_id, req);
     CALL_DOWN(dt, datatype_cls.close, dt, dxpl_id, req);
 }
 
@@ -297,6 +333,8 @@ H5VLdatatype_commit(void *obj, const H5VL_loc_params_t *loc_params, hid_t connec
                     hid_t lcpl_id, hid_t tcpl_id, hid_t tapl_id, hid_t dxpl_id, void **req)
 {
     API_ENTER_AS(API_INNER, NULL);
+    H5TRACE10("*x", "*x*#i*siiiii**x", obj, loc_params, connector_id, name, type_id, lcpl_id, tcpl_id, tapl_id, dxpl_id,
+              req);
     CALL_DOWN(obj, datatype_cls.commit, obj, loc_params, name, type_id, lcpl_id, tcpl_id, tapl_id, dxpl_id, req);
 }
 
@@ -304,6 +342,7 @@ herr_t
 H5VLdatatype_get(void *dt, hid_t connector_id, H5VL_datatype_get_args_t *args, hid_t dxpl_id, void **req)
 {
     API_ENTER_AS(API_INNER, -1);
+    H5TRACE5("e", "*xi*!i**x", dt, connector_id, args, dxpl_id, req);
     CALL_DOWN(dt, datatype_cls.get, dt, args, dxpl_id, req);
 }
 
@@ -312,6 +351,7 @@ H5VLdatatype_open(void *obj, const H5VL_loc_params_t *loc_params, hid_t connecto
                   hid_t dxpl_id, void **req)
 {
     API_ENTER_AS(API_INNER, NULL);
+    H5TRACE7("*x", "*x*#i*sii**x", obj, loc_params, connector_id, name, tapl_id, dxpl_id, req);
     CALL_DOWN(obj, datatype_cls.open, obj, loc_params, name, tapl_id, dxpl_id, req);
 }
 
@@ -319,6 +359,7 @@ herr_t
 H5VLdatatype_optional(void *obj, hid_t connector_id, H5VL_optional_args_t *args, hid_t dxpl_id, void **req)
 {
     API_ENTER_AS(API_INNER, -1);
+    H5TRACE5("e", "*xi*!i**x", obj, connector_id, args, dxpl_id, req);
     CALL_DOWN(obj, datatype_cls.optional, obj, args, dxpl_id, req);
 }
 
@@ -326,6 +367,7 @@ herr_t
 H5VLdatatype_specific(void *obj, hid_t connector_id, H5VL_datatype_specific_args_t *args, hid_t dxpl_id, void **req)
 {
     API_ENTER_AS(API_INNER, -1);
+    H5TRACE5("e", "*xi*!i**x", obj, connector_id, args, dxpl_id, req);
     CALL_DOWN(obj, datatype_cls.specific, obj, args, dxpl_id, req);
 }
 
@@ -333,6 +375,7 @@ herr_t
 H5VLfile_close(void *file, hid_t connector_id, hid_t dxpl_id, void **req)
 {
     API_ENTER_AS(API_INNER, -1);
+    H5TRACE4("e", "*xii**x", file, connector_id, dxpl_id, req);
     CALL_DOWN(file, file_cls.close, file, dxpl_id, req);
 }
 
@@ -340,6 +383,7 @@ void *
 H5VLfile_create(const char *name, unsigned flags, hid_t fcpl_id, hid_t fapl_id, hid_t dxpl_id, void **req)
 {
     API_ENTER_AS(API_INNER, NULL);
+    H5TRACE6("*x", "*sIuiii**x", name, flags, fcpl_id, fapl_id, dxpl_id, req);
     hid_t connector_id = connector_of_list(fapl_id);
     CALL_DOWN(true, file_cls.create, name, flags, fcpl_id, fapl_id, dxpl_id, req);
 }
@@ -348,6 +392,7 @@ herr_t
 H5VLfile_get(void *file, hid_t connector_id, H5VL_file_get_args_t *args, hid_t dxpl_id, void **req)
 {
     API_ENTER_AS(API_INNER, -1);
+    H5TRACE5("e", "*xi*!i**x", file, connector_id, args, dxpl_id, req);
     CALL_DOWN(file, file_cls.get, file, args, dxpl_id, req);
 }
 
@@ -355,6 +400,7 @@ void *
 H5VLfile_open(const char *name, unsigned flags, hid_t fapl_id, hid_t dxpl_id, void **req)
 {
     API_ENTER_AS(API_INNER, NULL);
+    H5TRACE5("*x", "*sIuii**x", name, flags, fapl_id, dxpl_id, req);
     hid_t connector_id = connector_of_list(fapl_id);
     CALL_DOWN(true, file_cls.open, name, flags, fapl_id, dxpl_id, req);
 }
@@ -363,6 +409,7 @@ herr_t
 H5VLfile_optional(void *obj, hid_t connector_id, H5VL_optional_args_t *args, hid_t dxpl_id, void **req)
 {
     API_ENTER_AS(API_INNER, -1);
+    H5TRACE5("e", "*xi*!i**x", obj, connector_id, args, dxpl_id, req);
     CALL_DOWN(obj, file_cls.optional, obj, args, dxpl_id, req);
 }
 
@@ -370,6 +417,7 @@ herr_t
 H5VLfile_specific(void *obj, hid_t connector_id, H5VL_file_specific_args_t *args, hid_t dxpl_id, void **req)
 {
     API_ENTER_AS(API_INNER, -1);
+    H5TRACE5("e", "*xi*!i**x", obj, connector_id, args, dxpl_id, req);
     CALL_DOWN(args, file_cls.specific, obj, args, dxpl_id, req);
 }
 
@@ -377,6 +425,7 @@ herr_t
 H5VLgroup_close(void *grp, hid_t connector_id, hid_t dxpl_id, void **req)
 {
     API_ENTER_AS(API_INNER, -1);
+    H5TRACE4("e", "*xii**x", grp, connector_id, dxpl_id, req);
     CALL_DOWN(grp, group_cls.close, grp, dxpl_id, req);
 }
 
@@ -385,6 +434,7 @@ H5VLgroup_create(void *obj, const H5VL_loc_params_t *loc_params, hid_t connector
                  hid_t gcpl_id, hid_t gapl_id, hid_t dxpl_id, void **req)
 {
     API_ENTER_AS(API_INNER, NULL);
+    H5TRACE9("*x", "*x*#i*siiii**x", obj, loc_params, connector_id, name, lcpl_id, gcpl_id, gapl_id, dxpl_id, req);
     CALL_DOWN(obj, group_cls.create, obj, loc_params, name, lcpl_id, gcpl_id, gapl_id, dxpl_id, req);
 }
 
@@ -392,6 +442,7 @@ herr_t
 H5VLgroup_get(void *obj, hid_t connector_id, H5VL_group_get_args_t *args, hid_t dxpl_id, void **req)
 {
     API_ENTER_AS(API_INNER, -1);
+    H5TRACE5("e", "*xi*!i**x", obj, connector_id, args, dxpl_id, req);
     CALL_DOWN(obj, group_cls.get, obj, args, dxpl_id, req);
 }
 
@@ -400,6 +451,7 @@ H5VLgroup_open(void *obj, const H5VL_loc_params_t *loc_params, hid_t connector_i
                hid_t dxpl_id, void **req)
 {
     API_ENTER_AS(API_INNER, NULL);
+    H5TRACE7("*x", "*x*#i*sii**x", obj, loc_params, connector_id, name, gapl_id, dxpl_id, req);
     CALL_DOWN(obj, group_cls.open, obj, loc_params, name, gapl_id, dxpl_id, req);
 }
 
@@ -407,6 +459,7 @@ herr_t
 H5VLgroup_optional(void *obj, hid_t connector_id, H5VL_optional_args_t *args, hid_t dxpl_id, void **req)
 {
     API_ENTER_AS(API_INNER, -1);
+    H5TRACE5("e", "*xi*!i**x", obj, connector_id, args, dxpl_id, req);
     CALL_DOWN(obj, group_cls.optional, obj, args, dxpl_id, req);
 }
 
@@ -414,6 +467,7 @@ herr_t
 H5VLgroup_specific(void *obj, hid_t connector_id, H5VL_group_specific_args_t *args, hid_t dxpl_id, void **req)
 {
     API_ENTER_AS(API_INNER, -1);
+    H5TRACE5("e", "*xi*!i**x", obj, connector_id, args, dxpl_id, req);
     CALL_DOWN(obj, group_cls.specific, obj, args, dxpl_id, req);
 }
 
@@ -422,6 +476,8 @@ H5VLlink_copy(void *src_obj, const H5VL_loc_params_t *loc_params1, void *dst_obj
               hid_t connector_id, hid_t lcpl_id, hid_t lapl_id, hid_t dxpl_id, void **req)
 {
     API_ENTER_AS(API_INNER, -1);
+    H5TRACE9("e", "*x*#*x*#iiii**x", src_obj, loc_params1, dst_obj, loc_params2, connector_id, lcpl_id, lapl_id,
+             dxpl_id, req);
     CALL_DOWN(src_obj || dst_obj, link_cls.copy, src_obj, loc_params1, dst_obj, loc_params2, lcpl_id, lapl_id, dxpl_id,
               req);
 }
@@ -431,6 +487,7 @@ H5VLlink_create(H5VL_link_create_args_t *args, void *obj, const H5VL_loc_params_
                 hid_t lcpl_id, hid_t lapl_id, hid_t dxpl_id, void **req)
 {
     API_ENTER_AS(API_INNER, -1);
+    H5TRACE8("e", "*!*x*#iiii**x", args, obj, loc_params, connector_id, lcpl_id, lapl_id, dxpl_id, req);
     CALL_DOWN(args, link_cls.create, args, obj, loc_params, lcpl_id, lapl_id, dxpl_id, req);
 }
 
@@ -439,6 +496,7 @@ H5VLlink_get(void *obj, const H5VL_loc_params_t *loc_params, hid_t connector_id,
              hid_t dxpl_id, void **req)
 {
     API_ENTER_AS(API_INNER, -1);
+    H5TRACE6("e", "*x*#i*!i**x", obj, loc_params, connector_id, args, dxpl_id, req);
     CALL_DOWN(obj, link_cls.get, obj, loc_params, args, dxpl_id, req);
 }
 
@@ -447,6 +505,8 @@ H5VLlink_move(void *src_obj, const H5VL_loc_params_t *loc_params1, void *dst_obj
               hid_t connector_id, hid_t lcpl_id, hid_t lapl_id, hid_t dxpl_id, void **req)
 {
     API_ENTER_AS(API_INNER, -1);
+    H5TRACE9("e", "*x*#*x*#iiii**x", src_obj, loc_params1, dst_obj, loc_params2, connector_id, lcpl_id, lapl_id,
+             dxpl_id, req);
     CALL_DOWN(src_obj || dst_obj, link_cls.move, src_obj, loc_params1, dst_obj, loc_params2, lcpl_id, lapl_id, dxpl_id,
               req);
 }
@@ -456,6 +516,7 @@ H5VLlink_optional(void *obj, const H5VL_loc_params_t *loc_params, hid_t connecto
                   hid_t dxpl_id, void **req)
 {
     API_ENTER_AS(API_INNER, -1);
+    H5TRACE6("e", "*x*#i*!i**x", obj, loc_params, connector_id, args, dxpl_id, req);
     CALL_DOWN(obj, link_cls.optional, obj, loc_params, args, dxpl_id, req);
 }
 
@@ -464,6 +525,7 @@ H5VLlink_specific(void *obj, const H5VL_loc_params_t *loc_params, hid_t connecto
                   hid_t dxpl_id, void **req)
 {
     API_ENTER_AS(API_INNER, -1);
+    H5TRACE6("e", "*x*#i*!i**x", obj, loc_params, connector_id, args, dxpl_id, req);
     CALL_DOWN(obj, link_cls.specific, obj, loc_params, args, dxpl_id, req);
 }
 
@@ -473,6 +535,8 @@ H5VLobject_copy(void *src_obj, const H5VL_loc_params_t *loc_params1, const char 
                 hid_t lcpl_id, hid_t dxpl_id, void **req)
 {
     API_ENTER_AS(API_INNER, -1);
+    H5TRACE11("e", "*x*#*s*x*#*siiii**x", src_obj, loc_params1, src_name, dst_obj, loc_params2, dst_name, connector_id,
+              ocpypl_id, lcpl_id, dxpl_id, req);
     CALL_DOWN(src_obj && dst_obj, object_cls.copy, src_obj, loc_params1, src_name, dst_obj, loc_params2, dst_name,
               ocpypl_id, lcpl_id, dxpl_id, req);
 }
@@ -482,6 +546,7 @@ H5VLobject_get(void *obj, const H5VL_loc_params_t *loc_params, hid_t connector_i
                hid_t dxpl_id, void **req)
 {
     API_ENTER_AS(API_INNER, -1);
+    H5TRACE6("e", "*x*#i*!i**x", obj, loc_params, connector_id, args, dxpl_id, req);
     CALL_DOWN(obj, object_cls.get, obj, loc_params, args, dxpl_id, req);
 }
 
@@ -490,6 +555,7 @@ H5VLobject_open(void *obj, const H5VL_loc_params_t *loc_params, hid_t connector_
                 hid_t dxpl_id, void **req)
 {
     API_ENTER_AS(API_INNER, NULL);
+    H5TRACE6("*x", "*x*#i*Iti**x", obj, loc_params, connector_id, opened_type, dxpl_id, req);
     CALL_DOWN(obj, object_cls.open, obj, loc_params, opened_type, dxpl_id, req);
 }
 
@@ -498,6 +564,7 @@ H5VLobject_optional(void *obj, const H5VL_loc_params_t *loc_params, hid_t connec
                     hid_t dxpl_id, void **req)
 {
     API_ENTER_AS(API_INNER, -1);
+    H5TRACE6("e", "*x*#i*!i**x", obj, loc_params, connector_id, args, dxpl_id, req);
     CALL_DOWN(obj, object_cls.optional, obj, loc_params, args, dxpl_id, req);
 }
 
@@ -506,6 +573,7 @@ H5VLobject_specific(void *obj, const H5VL_loc_params_t *loc_params, hid_t connec
                     H5VL_object_specific_args_t *args, hid_t dxpl_id, void **req)
 {
     API_ENTER_AS(API_INNER, -1);
+    H5TRACE6("e", "*x*#i*!i**x", obj, loc_params, connector_id, args, dxpl_id, req);
     CALL_DOWN(obj, object_cls.specific, obj, loc_params, args, dxpl_id, req);
 }
 
@@ -513,6 +581,7 @@ herr_t
 H5VLintrospect_get_cap_flags(const void *info, hid_t connector_id, uint64_t *cap_flags)
 {
     API_ENTER_AS(API_INNER, -1);
+    H5TRACE3("e", "*xi*UL", info, connector_id, cap_flags);
     TRY(ARGUMENT_GIVEN(cap_flags));
     CALL_DOWN(true, introspect_cls.get_cap_flags, info, cap_flags);
 }
@@ -521,6 +590,7 @@ herr_t
 H5VLintrospect_get_conn_cls(void *obj, hid_t connector_id, H5VL_get_conn_lvl_t lvl, const H5VL_class_t **conn_cls)
 {
     API_ENTER_AS(API_INNER, -1);
+    H5TRACE4("e", "*xiVL**#", obj, connector_id, lvl, conn_cls);
     TRY(ARGUMENT_GIVEN(conn_cls));
     CALL_DOWN(obj, introspect_cls.get_conn_cls, obj, lvl, conn_cls);
 }
@@ -529,6 +599,7 @@ herr_t
 H5VLintrospect_opt_query(void *obj, hid_t connector_id, H5VL_subclass_t subcls, int opt_type, uint64_t *flags)
 {
     API_ENTER_AS(API_INNER, -1);
+    H5TRACE5("e", "*xiVSIs*UL", obj, connector_id, subcls, opt_type, flags);
     TRY(ARGUMENT_GIVEN(flags));
     CALL_DOWN(obj, introspect_cls.opt_query, obj, subcls, opt_type, flags);
 }
@@ -537,6 +608,7 @@ herr_t
 H5VLrequest_cancel(void *req, hid_t connector_id, H5VL_request_status_t *status)
 {
     API_ENTER_AS(API_INNER, -1);
+    H5TRACE3("e", "*xi*VR", req, connector_id, status);
     CALL_DOWN(req, request_cls.cancel, req, status);
 }
 
@@ -544,6 +616,7 @@ herr_t
 H5VLrequest_free(void *req, hid_t connector_id)
 {
     API_ENTER_AS(API_INNER, -1);
+    H5TRACE2("e", "*xi", req, connector_id);
     CALL_DOWN(req, request_cls.free, req);
 }
 
@@ -551,6 +624,7 @@ herr_t
 H5VLrequest_notify(void *req, hid_t connector_id, H5VL_request_notify_t cb, void *ctx)
 {
     API_ENTER_AS(API_INNER, -1);
+    H5TRACE4("e", "*xiVN*x", req, connector_id, cb, ctx);
     CALL_DOWN(req, request_cls.notify, req, cb, ctx);
 }
 
@@ -558,6 +632,7 @@ herr_t
 H5VLrequest_optional(void *req, hid_t connector_id, H5VL_optional_args_t *args)
 {
     API_ENTER_AS(API_INNER, -1);
+    H5TRACE3("e", "*xi*!", req, connector_id, args);
     CALL_DOWN(req, request_cls.optional, req, args);
 }
 
@@ -565,6 +640,7 @@ herr_t
 H5VLrequest_specific(void *req, hid_t connector_id, H5VL_request_specific_args_t *args)
 {
     API_ENTER_AS(API_INNER, -1);
+    H5TRACE3("e", "*xi*!", req, connector_id, args);
     CALL_DOWN(req, request_cls.specific, req, args);
 }
 
@@ -572,6 +648,7 @@ herr_t
 H5VLrequest_wait(void *req, hid_t connector_id, uint64_t timeout, H5VL_request_status_t *status)
 {
     API_ENTER_AS(API_INNER, -1);
+    H5TRACE4("e", "*xiUL*VR", req, connector_id, timeout, status);
     CALL_DOWN(req, request_cls.wait, req, timeout, status);
 }
 
@@ -579,6 +656,7 @@ herr_t
 H5VLrequest_optional_op(void *req, hid_t connector_id, H5VL_optional_args_t *args)
 {
     API_ENTER_AS(API_INNER, -1);
+    H5TRACE3("e", "*xi*!", req, connector_id, args);
     CALL_DOWN(req, request_cls.optional, req, args);
 }
 
@@ -586,6 +664,7 @@ herr_t
 H5VLblob_get(void *obj, hid_t connector_id, const void *blob_id, void *buf, size_t size, void *ctx)
 {
     API_ENTER_AS(API_INNER, -1);
+    H5TRACE6("e", "*xi*x*xz*x", obj, connector_id, blob_id, buf, size, ctx);
     CALL_DOWN(obj, blob_cls.get, obj, blob_id, buf, size, ctx);
 }
 
@@ -593,6 +672,7 @@ herr_t
 H5VLblob_optional(void *obj, hid_t connector_id, void *blob_id, H5VL_optional_args_t *args)
 {
     API_ENTER_AS(API_INNER, -1);
+    H5TRACE4("e", "*xi*x*!", obj, connector_id, blob_id, args);
     CALL_DOWN(obj, blob_cls.optional, obj, blob_id, args);
 }
 
@@ -600,6 +680,7 @@ herr_t
 H5VLblob_put(void *obj, hid_t connector_id, const void *buf, size_t size, void *blob_id, void *ctx)
 {
     API_ENTER_AS(API_INNER, -1);
+    H5TRACE6("e", "*xi*xz*x*x", obj, connector_id, buf, size, blob_id, ctx);
     CALL_DOWN(obj, blob_cls.put, obj, buf, size, blob_id, ctx);
 }
 
@@ -607,6 +688,7 @@ herr_t
 H5VLblob_specific(void *obj, hid_t connector_id, void *blob_id, H5VL_blob_specific_args_t *args)
 {
     API_ENTER_AS(API_INNER, -1);
+    H5TRACE4("e", "*xi*x*!", obj, connector_id, blob_id, args);
     CALL_DOWN(obj, blob_cls.specific, obj, blob_id, args);
 }
 
@@ -614,6 +696,7 @@ herr_t
 H5VLoptional(void *obj, hid_t connector_id, H5VL_optional_args_t *args, hid_t dxpl_id, void **req)
 {
     API_ENTER_AS(API_INNER, -1);
+    H5TRACE5("e", "*xi*!i**x", obj, connector_id, args, dxpl_id, req);
     CALL_DOWN(obj, optional, obj, args, dxpl_id, req);
 }
 
@@ -621,6 +704,7 @@ herr_t
 H5VLtoken_cmp(void *obj, hid_t connector_id, const H5O_token_t *token1, const H5O_token_t *token2, int *cmp_value)
 {
     API_ENTER_AS(API_INNER, -1);
+    H5TRACE5("e", "*xi*k*k*Is", obj, connector_id, token1, token2, cmp_value);
     CONNECTOR_OR_RETURN(obj, -1);
     TRY(ARGUMENT_GIVEN(cmp_value));
     API_RETURN(connector_token_compare(connector, obj, token1, token2, cmp_value));
@@ -630,6 +714,7 @@ herr_t
 H5VLtoken_to_str(void *obj, H5I_type_t obj_type, hid_t connector_id, const H5O_token_t *token, char **token_str)
 {
     API_ENTER_AS(API_INNER, -1);
+    H5TRACE5("e", "*xIti*k**s", obj, obj_type, connector_id, token, token_str);
     CONNECTOR_OR_RETURN(obj, -1);
     API_RETURN(connector_token_format(connector, obj, obj_type, token, token_str));
 }
@@ -638,6 +723,7 @@ herr_t
 H5VLtoken_from_str(void *obj, H5I_type_t obj_type, hid_t connector_id, const char *token_str, H5O_token_t *token)
 {
     API_ENTER_AS(API_INNER, -1);
+    H5TRACE5("e", "*xIti*s*k", obj, obj_type, connector_id, token_str, token);
     CONNECTOR_OR_RETURN(obj, -1);
     API_RETURN(connector_token_parse(connector, obj, obj_type, token_str, token));
 }

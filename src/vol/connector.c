@@ -2,6 +2,7 @@
 
 #include "base/plugin.h"
 #include "plist/fapl.h"
+#include "vol/drishti.h"
 #include "vol/native.h"
 #include "vol/pass_through.h"
 
@@ -96,7 +97,7 @@ connector_load(struct connector_key key, hid_t vipl_id, enum id_holder holder)
     if (known)
         return connector_share(known, holder);
     const H5VL_class_t *cls = plugin_find(H5PL_TYPE_VOL, class_matches, &key);
-    const H5VL_class_t *built_in[] = {&pass_through_class};
+    const H5VL_class_t *built_in[] = {&pass_through_class, drishti_class()};
     for (size_t i = 0; i < COUNT_OF(built_in) && !cls; i++)
         cls = class_matches(built_in[i], &key) ? built_in[i] : NULL;
     if (cls)
