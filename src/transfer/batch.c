@@ -372,6 +372,29 @@ list_held(struct batch *batch)
     return piece.count ? list_piece(batch, &piece, batch->held_may_overlap) : 0;
 }
 
+/* Adds single runs for as long as they stay within the open stretch's page, and returns how many that was. */
+static size_t
+extend_stretch(struct batch_lists *lists, const struct piece_frame *frame, const struct piece *pieces, size_t count)
+{
+    const uint64_t unit = frame->unit_nbytes, origin = frame->addr - (lists->open_page << PAGE_NBITS);
+    uint8_t *const memory = (uint8_t *)frame->memory;
+    struct part *restrict parts = lists->parts.items + lists->parts.count;
+    uint64_t low = lists->open.low, high = lists->open.last + 1u;
+    size_t i = 0;
+    for (count = MIN(count, MIN(lists->parts.capacity, MAX_NPARTS) - lists->parts.count); i < count; i++) {
+        const uint64_t offset = origin + pieces[i].file * unit, length = pieces[i].length * unit;
+        if (pieces[i].count != 1 || offset >= PAGE_NBYTES || offset + length > PAGE_NBYTES)
+            break;
+        parts[i] = (struct part){memory + pieces[i].memory * unit, 0, (uint32_t)offset, (uint32_t)length, 1, 0};
+        low = MIN(low, offset);
+        high = MAX(high, offset + length);
+    }
+    lists->parts.count += i;
+    lists->open =
+        (union stretch){{lists->open.first, (uint16_t)(lists->open.count + i), (uint16_t)low, (uint16_t)(high - 1)}};
+    return i;
+}
+
 int
 batch_add(struct batch *batch, const struct piece_frame *frame, const struct piece *pieces, size_t count)
 {
@@ -385,6 +408,7 @@ batch_add(struct batch *batch, const struct piece_frame *frame, const struct pie
             if (UNLIKELY(held->count))
                 TRY(list_held(batch));
             TRY(list_piece(batch, &bytes, true));
+            piece += extend_stretch(batch->lists, frame, piece + 1, (size_t)(pieces + count - piece - 1));
         } else if (held->count == 1 && bytes.count == 1 && held->file + held->length == bytes.file &&
                    held->memory + held->length == bytes.memory) {
             held->length += bytes.length;

@@ -33,7 +33,7 @@ mark_pattern(uint64_t *bits, size_t offset, size_t length, size_t count, size_t 
 }
 
 void
-coverage_mark(uint64_t *bits, size_t offset, size_t length, size_t count, size_t step)
+coverage_mark_many(uint64_t *bits, size_t offset, size_t length, size_t count, size_t step)
 {
     if (count == 1 || step == length) {
         mark_run(bits, offset, length * count);

@@ -4,8 +4,17 @@
 
 #include "base/base.h"
 
+void coverage_mark_many(uint64_t *bits, size_t offset, size_t length, size_t count, size_t step);
+
 /* count runs of length bytes, step apart, from an offset. */
-void coverage_mark(uint64_t *bits, size_t offset, size_t length, size_t count, size_t step);
+static inline void
+coverage_mark(uint64_t *bits, size_t offset, size_t length, size_t count, size_t step)
+{
+    if (count == 1 && offset % 64 + length <= 64)
+        bits[offset / 64] |= UINT64_MAX >> (64 - length) << offset % 64;
+    else
+        coverage_mark_many(bits, offset, length, count, step);
+}
 
 /* The first offset in [from, end) that is marked, or is not; end if there is none. */
 static inline size_t

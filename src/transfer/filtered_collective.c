@@ -7,6 +7,7 @@
  * in different rounds is simply read back and encoded again.
  */
 #include "base/sort.h"
+#include "base/workers.h"
 #include "trace/recorder.h"
 #include "transfer/chunk.h"
 #include "transfer/chunk_cache.h"
@@ -16,7 +17,7 @@
 #include "transfer/transfer_file.h"
 
 enum {
-    ROUND_NBYTES = 16 << 20,
+    ROUND_NBYTES = 4 << 20,
     ROUND_NOFFERS = 4096
 };
 enum round_flags {
@@ -359,7 +360,8 @@ static int
 begin_offer(struct writer *writer, const struct tile *tile)
 {
     struct storage *storage = writer->job->storage;
-    if (writer->offers.count == ROUND_NOFFERS || MAX(writer->parts.nbytes, writer->image_nbytes) >= ROUND_NBYTES)
+    if (writer->offers.count == ROUND_NOFFERS ||
+        (MAX(writer->parts.nbytes, writer->image_nbytes) >= ROUND_NBYTES && writer->offers.count >= workers_count()))
         TRY(make_room(writer));
     writer->image_nbytes += storage->layout.nbytes;
     free(TAKE(writer->background));

@@ -73,6 +73,37 @@ describe_memory(struct planner *planner, const struct space *memory)
         planner->scattered_memory = memory;
 }
 
+/*
+ * Most small transfers are one block within one tile, which is a single piece if at most one dimension besides the
+ * innermost run has more than one coordinate. Recognising that costs a fraction of the general way.
+ */
+static bool
+plan_single_piece(struct planner *planner)
+{
+    const struct space *file = planner->plan->file_space;
+    struct piece piece = {.memory = planner->memory_start, .length = 1, .count = 1};
+    hsize_t step = 1;
+    for (unsigned d = file->rank; d-- > 0; step *= planner->plan->tile_dims[d]) {
+        const struct axis axis = file->kind == SELECTION_ALL ? (struct axis){0, 1, 1, file->dims[d]} : file->axes[d];
+        const hsize_t length = planner->plan->tile_dims[d], start = axis.start + (hsize_t)space_offset(file, d);
+        const hsize_t place = start < length ? 0 : start / length, into = start - place * length;
+        if (axis.count > 1 || axis.block > length - into || (axis.block > 1 && piece.count > 1))
+            return false;
+        planner->place[d] = place;
+        piece.file += into * step;
+        if (piece.length == step) {
+            piece.length *= axis.block;
+        } else if (axis.block > 1) {
+            piece.count = axis.block;
+            piece.file_step = step;
+            piece.memory_step = piece.length;
+        }
+    }
+    planner_begin_tile(planner, file->nselected);
+    planner->pieces[planner->tile.count++] = piece;
+    return true;
+}
+
 int
 plan_run(const struct plan *plan)
 {
@@ -84,6 +115,9 @@ plan_run(const struct plan *plan)
     planner.rank = file->rank;
     planner.tile = (struct tile){.place = planner.place, .pieces = planner.pieces};
     describe_memory(&planner, plan->memory_space);
+    if (!planner.scattered_memory && (file->kind == SELECTION_ALL || file->kind == SELECTION_REGULAR) &&
+        plan_single_piece(&planner))
+        return planner_flush(&planner);
     hsize_t step = 1;
     for (unsigned d = file->rank; d-- > 0; step *= plan->tile_dims[d])
         planner.tile_steps[d] = step;

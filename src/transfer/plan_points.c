@@ -33,6 +33,37 @@ emit_point(struct planner *planner, const struct points *points, size_t position
     return planner_emit(planner, (struct piece){point_within_tile(planner, points, position), position, 1, 1, 1, 1});
 }
 
+static int
+emit_points(struct planner *planner, const struct points *points)
+{
+    for (size_t i = 0; i < points->count; i++)
+        TRY(emit_point(planner, points, i));
+    return planner_flush(planner);
+}
+
+/* The same without a test for each point: a list at a time, and within it a dimension at a time. */
+static int
+emit_packed_points(struct planner *planner, const struct points *points)
+{
+    const unsigned rank = points->rank;
+    for (size_t first = 0; first < points->count; first += PIECE_LIST_COUNT) {
+        const size_t count = MIN(PIECE_LIST_COUNT, points->count - first);
+        const hsize_t *restrict coordinates = points->coordinates + first * rank;
+        struct piece *restrict pieces = planner->pieces;
+        const uint64_t memory = planner->memory_start + first, last_shift = points->shift[rank - 1];
+        for (size_t i = 0; i < count; i++)
+            pieces[i] = (struct piece){coordinates[i * rank + rank - 1] + last_shift, memory + i, 1, 1, 1, 1};
+        for (unsigned d = 0; d + 1 < rank; d++) {
+            const uint64_t shift = points->shift[d], step = planner->tile_steps[d];
+            for (size_t i = 0; i < count; i++)
+                pieces[i].file += (coordinates[i * rank + d] + shift) * step;
+        }
+        planner->tile.count = count;
+        TRY(planner_flush(planner));
+    }
+    return 0;
+}
+
 static void
 enter_tile_of(struct planner *planner, struct points *points, size_t position)
 {
@@ -73,9 +104,7 @@ plan_points(struct planner *planner)
         is_one_tile &= file->dims[d] <= planner->plan->tile_dims[d];
     enter_tile_of(planner, &points, 0);
     if (is_one_tile && points.count <= MAX_UNSORTED_COUNT) {
-        for (size_t i = 0; i < points.count; i++)
-            TRY(emit_point(planner, &points, i));
-        return planner_flush(planner);
+        return planner->scattered_memory ? emit_points(planner, &points) : emit_packed_points(planner, &points);
     }
     AUTO_FREE struct keyed *order = memory_allocate(points.count, sizeof *order);
     TRY_POINTER(order);
