@@ -2,8 +2,8 @@
  * Long random sequences of changes to one file, checked against a model after each round.
  *
  * "model FILE SETTINGS SEED NCHANGES ROUND" plays one round instead: it checks the file against the earlier rounds,
- * which another library may have played, and then makes this round's changes. Round 0 creates the file, and with a
- * further argument "check" nothing is changed.
+ * which another library may have played, and then makes this round's changes. With a further argument "check"
+ * nothing is changed, and with "create" the file is made first.
  */
 #include "model/changes.h"
 #include "model/file.h"
@@ -30,7 +30,7 @@ change(struct model *model, const char *path, unsigned round, unsigned nchanges)
 static void
 play(unsigned settings, unsigned nrounds, unsigned nchanges)
 {
-    struct model *model = model_create(settings, 1);
+    struct model *model = model_create(settings, 1, false);
     file_create(model, "model.h5");
     for (unsigned round = 0; round < nrounds; round++) {
         change(model, "model.h5", round, nchanges);
@@ -57,8 +57,8 @@ TEST(one_turn)
 {
     const char *path = turn_arguments[0];
     unsigned nchanges = number_of(turn_arguments[3]), round = number_of(turn_arguments[4]);
-    struct model *model = model_create(number_of(turn_arguments[1]), number_of(turn_arguments[2]));
-    if (!round)
+    struct model *model = model_create(number_of(turn_arguments[1]), number_of(turn_arguments[2]), true);
+    if (turn_arguments[5] && strcmp(turn_arguments[5], "create") == 0)
         file_create(model, path);
     for (unsigned earlier = 0; earlier < round; earlier++)
         play_round(model, earlier, nchanges);

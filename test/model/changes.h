@@ -82,6 +82,7 @@ dataset_create(const struct model *model, hid_t group, const char *name, const s
         max_dims[0] = max_dims[1] = MAX_SIDE;
     hid_t space = OK(H5Screate_simple(2, object->dims, kind >= OBJECT_FIXED ? max_dims : NULL));
     hid_t dcpl = OK(H5Pcreate(H5P_DATASET_CREATE));
+    OK(H5Pset_fill_time(dcpl, H5D_FILL_TIME_ALLOC));
     if (kind == OBJECT_COMPACT)
         OK(H5Pset_layout(dcpl, H5D_COMPACT));
     if (kind >= OBJECT_FIXED)
@@ -237,6 +238,8 @@ write_attribute(struct model *model)
 static inline void
 rename_attribute(struct model *model)
 {
+    if (model->settings.sharing && spares_stock(model))
+        return;
     struct target target = pick_object(model, false);
     struct attribute *attribute = target.object ? pick_attribute(model, target.object, true) : NULL;
     struct attribute *renamed = attribute ? pick_attribute(model, target.object, false) : NULL;
@@ -306,6 +309,8 @@ write_dataset(struct model *model)
 static inline void
 resize_dataset(struct model *model)
 {
+    if (model->settings.sharing && spares_stock(model))
+        return;
     struct target target = pick_object(model, true);
     struct object *object = target.object;
     if (object && object->kind >= OBJECT_FIXED) {
@@ -353,6 +358,7 @@ play_round(struct model *model, unsigned round, unsigned nchanges)
     };
     static const unsigned moods[CYCLE_NROUNDS] = {0, 0, 0, 1, 1, 2, 2, 2};
     unsigned mood = moods[round % CYCLE_NROUNDS];
+    model->round = round;
     while (nchanges--) {
         size_t i = 0;
         for (unsigned ticket = draw(model, 1000); ticket >= changes[i].weights[mood]; i++)

@@ -38,7 +38,7 @@ creation_list(const struct settings *settings)
 }
 
 static inline hid_t
-group_creation_list(int group)
+group_creation_list(const struct settings *settings, int group)
 {
     hid_t gcpl = OK(H5Pcreate(H5P_GROUP_CREATE));
     if (group == GROUP_INDEXED || group == GROUP_TRACKED) {
@@ -50,7 +50,7 @@ group_creation_list(int group)
         OK(H5Pset_link_phase_change(gcpl, 40, 25));
         OK(H5Pset_attr_phase_change(gcpl, 40, 25));
     }
-    if (group == GROUP_FILTERED)
+    if (group == GROUP_FILTERED && settings->has_filtered_group)
         OK(H5Pset_deflate(gcpl, 1));
     return gcpl;
 }
@@ -62,7 +62,7 @@ file_create(const struct model *model, const char *path)
     hid_t file = OK(H5Fcreate(path, H5F_ACC_TRUNC, fcpl, fapl)), type = OK(H5Tcopy(H5T_STD_U32BE));
     OK(H5Tcommit2(file, "type", type, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT));
     for (int i = 0; i < NGROUPS; i++) {
-        hid_t gcpl = group_creation_list(i);
+        hid_t gcpl = group_creation_list(&model->settings, i);
         OK(H5Gclose(OK(H5Gcreate2(file, group_names[i], H5P_DEFAULT, gcpl, H5P_DEFAULT))));
         OK(H5Pclose(gcpl));
     }

@@ -77,7 +77,7 @@ struct link {
 struct settings {
     H5F_libver_t oldest;
     H5F_fspace_strategy_t strategy;
-    bool persists, has_narrow_nodes;
+    bool persists, has_narrow_nodes, has_filtered_group, meets_stock;
     unsigned sharing; /* none; one index for all; several that soon become trees */
     size_t address_nbytes, length_nbytes;
 };
@@ -85,7 +85,7 @@ struct settings {
 struct model {
     struct settings settings;
     uint64_t seed;
-    unsigned clock, committed_users;
+    unsigned round, clock, committed_users;
     struct link links[NGROUPS][NLINKS];
     struct object groups[NGROUPS], objects[NOBJECTS];
     /* While the file is closed, changes are made to the state alone. */
@@ -94,7 +94,7 @@ struct model {
 
 /* Any 30 numbers in a row pair each bound with each strategy, and any 210 each of those with the rest. */
 static inline struct settings
-settings_numbered(unsigned number)
+settings_numbered(unsigned number, bool meets_stock)
 {
     static const H5F_libver_t bounds[] = {H5F_LIBVER_EARLIEST, H5F_LIBVER_V18, H5F_LIBVER_V110, H5F_LIBVER_V112,
                                           H5F_LIBVER_LATEST};
@@ -103,19 +103,32 @@ settings_numbered(unsigned number)
                                                        H5F_FSPACE_STRATEGY_AGGR,     H5F_FSPACE_STRATEGY_NONE};
     static const unsigned sharings[] = {0, 1, 2, 0, 0, 2, 1};
     static const size_t widths[][2] = {{8, 8}, {8, 8}, {8, 8}, {4, 4}, {8, 4}, {4, 8}, {4, 4}};
-    return (struct settings){.oldest = bounds[number % 5],
-                             .strategy = strategies[number % 6],
-                             .persists = number % 6 == 1 || number % 6 == 3,
-                             .has_narrow_nodes = number % 4 == 2,
-                             .sharing = sharings[number % 7],
-                             .address_nbytes = widths[number % 7][0],
-                             .length_nbytes = widths[number % 7][1]};
+    struct settings settings = {.oldest = bounds[number % 5],
+                                .strategy = strategies[number % 6],
+                                .persists = number % 6 == 1 || number % 6 == 3,
+                                .has_narrow_nodes = number % 4 == 2,
+                                .sharing = sharings[number % 7],
+                                .address_nbytes = widths[number % 7][0],
+                                .length_nbytes = widths[number % 7][1],
+                                .meets_stock = meets_stock};
+    /* Stock cannot read back its own shared filters of a group, or its free-space managers with narrow lengths. */
+    settings.has_filtered_group = !(meets_stock && settings.sharing);
+    if (meets_stock && settings.persists)
+        settings.length_nbytes = 8;
+    return settings;
 }
 
 static inline bool
 is_open(const struct model *model)
 {
     return model->file > 0;
+}
+
+/* Stock damages files with some changes. Those are kept for the odd rounds, which are never its turn. */
+static inline bool
+spares_stock(const struct model *model)
+{
+    return model->settings.meets_stock && model->round % 2 == 0;
 }
 
 static inline unsigned
@@ -172,11 +185,11 @@ object_init(struct object *object, enum object_kind kind, unsigned nattributes)
 }
 
 static inline struct model *
-model_create(unsigned settings_number, uint64_t seed)
+model_create(unsigned settings_number, uint64_t seed, bool meets_stock)
 {
     struct model *model = calloc(1, sizeof *model);
     assert_non_null(model);
-    model->settings = settings_numbered(settings_number);
+    model->settings = settings_numbered(settings_number, meets_stock);
     model->seed = seed * 1000 + settings_number;
     for (int i = 0; i < NGROUPS; i++)
         object_init(&model->groups[i], OBJECT_GROUP, GROUP_NATTRIBUTES);
