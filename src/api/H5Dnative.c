@@ -41,7 +41,10 @@ H5Dvlen_get_buf_size(hid_t dset_id, hid_t type_id, hid_t space_id, hsize_t *size
 {
     API_ENTER(-1);
     H5TRACE4("e", "iii*h", dset_id, type_id, space_id, size);
-    TRY_POINTER(type_from_id(type_id) && space_from_id(space_id));
+    const struct space *space = space_from_id(space_id);
+    TRY_POINTER(space && type_from_id(type_id));
+    if (space->class == H5S_SIMPLE && !space->rank)
+        return FAIL(ARGS, BADVALUE, "the dataspace has no extent yet");
     TRY(ARGUMENT_GIVEN(size));
     API_RETURN(DATASET_QUERY(dset_id, GET_VLEN_BUF_SIZE, "measure the variable-length values",
                              .get_vlen_buf_size = {type_id, space_id, size}));

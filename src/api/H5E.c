@@ -297,6 +297,7 @@ stack_walk(hid_t id, H5E_direction_t direction, H5E_walk2_t visit, void *data)
 {
     const struct error_stack *stack = error_stack_from_id(id);
     TRY_POINTER(stack);
+    AUTO(pin) pin = pin_id(id);
     direction = direction == H5E_WALK_DOWNWARD ? direction : H5E_WALK_UPWARD;
     return visit ? OR_FAIL(error_stack_walk(stack, direction, visit, data), ERROR, CANTLIST, "the callback failed") : 0;
 }

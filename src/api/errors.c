@@ -128,12 +128,9 @@ error_stack_append_all(struct error_stack *stack, const struct error_stack *othe
 int
 error_stack_walk(const struct error_stack *stack, H5E_direction_t direction, H5E_walk2_t visit, void *data)
 {
-    struct error_stack copy = {0};
-    error_stack_append_all(&copy, stack);
     int result = 0;
-    for (size_t i = 0; i < copy.count && !result; i++)
-        result = visit((unsigned)i, &copy.records[direction == H5E_WALK_UPWARD ? i : copy.count - 1 - i], data);
-    error_stack_truncate(&copy, 0);
+    for (size_t i = 0, count = stack->count; i < count && stack->count >= count && !result; i++)
+        result = visit((unsigned)i, &stack->records[direction == H5E_WALK_UPWARD ? i : count - 1 - i], data);
     return result;
 }
 

@@ -35,7 +35,10 @@ struct error_stack *error_stack_from_id(hid_t id);
 hid_t error_stack_register(struct error_stack **out);
 void error_stack_append_all(struct error_stack *stack, const struct error_stack *other);
 
-/* Works on a copy, so the visitor may make any call. Stops at the first result that is not 0, and returns it. */
+/*
+ * Shows the stack's own records, whose text h5py keeps after the walk. Stops if the visitor clears the stack, or at the
+ * first result that is not 0, and returns it.
+ */
 int error_stack_walk(const struct error_stack *stack, H5E_direction_t direction, H5E_walk2_t visit, void *data);
 /* A NULL stream is stderr. */
 void error_stack_print(const struct error_stack *stack, FILE *stream);
