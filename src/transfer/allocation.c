@@ -103,19 +103,25 @@ filler_write(struct filler *filler)
 }
 
 static int
+filler_add(struct filler *filler, haddr_t addr, hsize_t nbytes)
+{
+    filler->was_needed = true;
+    if (filler->addr + filler->nbytes != addr) {
+        TRY(filler_write(filler));
+        filler->addr = addr;
+    }
+    filler->nbytes += nbytes;
+    return 0;
+}
+
+static int
 filler_allocate(struct filler *filler, hsize_t nbytes, bool is_covered, haddr_t *addr)
 {
     struct store *store = filler->storage->container->store;
     TRY(store_allocate(store, H5FD_MEM_DRAW, nbytes, addr));
     if (is_covered || (fills_with_zeros(filler->storage) && store_is_blank(store, *addr, nbytes)))
         return 0;
-    filler->was_needed = true;
-    if (filler->addr + filler->nbytes != *addr) {
-        TRY(filler_write(filler));
-        filler->addr = *addr;
-    }
-    filler->nbytes += nbytes;
-    return 0;
+    return filler_add(filler, *addr, nbytes);
 }
 
 /* No rank may write values before the others have written the fill value. */
@@ -189,9 +195,12 @@ allocate_box(struct filler *filler, struct storage *storage, const hsize_t *low,
         struct chunk_record record = {.addr = HADDR_UNDEF};
         if (!is_empty)
             TRY(chunk_index_lookup(storage->index, place, &record));
-        if (record.addr != HADDR_UNDEF)
+        /* An implicit index keeps its chunks, with whatever they held, while they are outside the extent. */
+        if (storage->layout.index_kind == H5D_CHUNK_IDX_NONE)
+            TRY(filler_add(filler, record.addr, storage->layout.nbytes));
+        else if (record.addr != HADDR_UNDEF)
             continue;
-        if (chunk_is_filtered(storage, place))
+        else if (chunk_is_filtered(storage, place))
             TRY(allocate_filtered_chunk(filler, storage, place, &encoded, &mask));
         else
             TRY(allocate_plain_chunk(filler, storage, place, false, &record.addr));
@@ -229,8 +238,9 @@ allocation_complete(struct storage *storage, const hsize_t *old_dims, bool is_em
     if (storage->external.count || (storage->layout.class != H5D_CONTIGUOUS && storage->layout.class != H5D_CHUNKED))
         return 0;
     AUTO(filler) filler = {.storage = storage, .peers = storage_peers(storage)};
-    int status = is_one_range(storage) ? allocate_whole(&filler, storage, false)
-                                       : allocate_chunks(&filler, storage, old_dims, is_empty);
+    const bool needs_whole = is_one_range(storage) && (!old_dims || storage->layout.addr == HADDR_UNDEF);
+    int status =
+        needs_whole ? allocate_whole(&filler, storage, false) : allocate_chunks(&filler, storage, old_dims, is_empty);
     return filler_finish(&filler, status | storage_save_layout(storage));
 }
 

@@ -101,10 +101,9 @@ adjust_chunks(struct resize *resize)
     VECTOR_EACH (number, &resize->numbers) {
         hsize_t place[H5S_MAX_RANK];
         chunk_place(storage, *number, place);
-        if (chunk_nelements_within(storage, place, resize->new_dims) ||
-            storage->layout.index_kind == H5D_CHUNK_IDX_NONE)
+        if (chunk_nelements_within(storage, place, resize->new_dims))
             TRY(rewrite_chunk(resize, place));
-        else
+        else if (storage->layout.index_kind != H5D_CHUNK_IDX_NONE)
             TRY(remove_chunk(storage, place));
     }
     return storage_save_layout(storage);
@@ -128,7 +127,9 @@ resize_chunked(struct resize *resize)
     set_dims(storage, resize->new_dims);
     if (renumbers)
         TRY(chunk_cache_renumber(storage));
-    return allocation_is_early(storage) ? allocation_complete(storage, resize->old_dims, false) : 0;
+    return allocation_is_early(storage) || storage->layout.index_kind == H5D_CHUNK_IDX_NONE
+               ? allocation_complete(storage, resize->old_dims, false)
+               : 0;
 }
 
 int
