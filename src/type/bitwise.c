@@ -160,7 +160,7 @@ store_integer(const struct type *type, const struct value *value, uint8_t *bits)
     if (value->is_nan)
         return H5T_CONV_EXCEPT_NAN;
     bool is_lowest = value->is_negative && length == (int64_t)precision && !has_bits_below(value, value->length - 1);
-    bool fits = value->is_negative && !type->is_signed ? length <= 0 : length <= (int64_t)nbits || is_lowest;
+    bool fits = value->is_negative && !type->is_signed ? !value->length : length <= (int64_t)nbits || is_lowest;
     if (value->is_infinite || !fits) {
         bits_fill(bits, at, nbits, !value->is_negative);
         bits_fill(bits, at + nbits, type->is_signed, value->is_negative);
@@ -286,8 +286,7 @@ bitwise_cast_exception(const struct type *from, const struct type *to, const uin
         int64_t nbits = (int64_t)to->bits.precision - to->is_signed;
         if (value.is_nan)
             return H5T_CONV_EXCEPT_TRUNCATE;
-        if (value.is_infinite ||
-            (value.is_negative ? value.length && !to->is_signed : exceeds(&value, nbits - 1, nbits)))
+        if (value.is_infinite || (!value.is_negative && exceeds(&value, nbits - 1, nbits)))
             return out_of_range;
         return store(from, to, &value, scratch + from->nbytes + SLACK);
     }

@@ -71,7 +71,8 @@ plan_number(struct path *path)
     if ((source->class == H5T_BITFIELD ? target->class != H5T_BITFIELD : !is_number) || !bitwise_supports(source) ||
         !bitwise_supports(target))
         return NO_PATH;
-    if (source->bits.order != H5T_ORDER_VAX && target->bits.order != H5T_ORDER_VAX && !source->bits.offset &&
+    /* Programs rely on stock's keeping the bits, not the value, when the sign changes along with the order. */
+    if (source->bits.order + target->bits.order == H5T_ORDER_LE + H5T_ORDER_BE && !source->bits.offset &&
         number_same_layout(source, target)) {
         path->run = run_reversal;
         return source->nbytes == 1 ? plan_identity(path) : 0;

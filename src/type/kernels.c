@@ -10,13 +10,14 @@
     T result = (T)(value > high ? high : value)
 
 /* The highest integer may round up as a float, and is then just out of range; either way it bounds the casts. */
-#define RULE_REAL_WHOLE(S, s_low, s_high, T, t_low, t_high)                                                       \
-    T not_a_number =                                                                                              \
-        is_hard && (sizeof(T) == 8 || (sizeof(T) == 4 && (t_low))) ? (T)((uint64_t)1 << (8 * sizeof(T) - 1)) : 0; \
-    S low = (S)(t_low), high = (S)(t_high);                                                                       \
-    T result = (T)((value > low) & (value < high) ? value : 0);                                                   \
-    result = value >= high ? (T)(t_high) : result;                                                                \
-    result = value <= low ? (T)(t_low) : result;                                                                  \
+#define RULE_REAL_WHOLE(S, s_low, s_high, T, t_low, t_high)                                           \
+    T not_a_number = is_hard && (sizeof(T) == 8 || ((t_low) && sizeof(T) >= (sizeof(S) > 8 ? 2 : 4))) \
+                         ? (T)((uint64_t)1 << (8 * sizeof(T) - 1))                                    \
+                         : 0;                                                                         \
+    S low = (S)(t_low), high = (S)(t_high);                                                           \
+    T result = (T)((value > low) & (value < high) ? value : 0);                                       \
+    result = value >= high ? (T)(t_high) : result;                                                    \
+    result = value <= low ? (T)(t_low) : result;                                                      \
     result = isnan((float)0 + value) ? not_a_number : result
 
 #define RULE_REAL_REAL(S, s_low, s_high, T, t_low, t_high) \

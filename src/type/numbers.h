@@ -42,7 +42,7 @@ enum number {
 /* The number that the type is, in either byte order. */
 enum number number_of(const struct type *type);
 
-/* Whether two numbers, times or bitfields agree in everything but their byte order. */
+/* Whether two numbers, times or bitfields agree in everything but their byte order and sign. */
 bool number_same_layout(const struct type *a, const struct type *b);
 
 /* Makes the predefined types and their IDs, and forgets the IDs. */

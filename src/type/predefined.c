@@ -73,17 +73,16 @@ predefined_shutdown(void)
 bool
 number_same_layout(const struct type *a, const struct type *b)
 {
-    return a->class == b->class && a->nbytes == b->nbytes && a->is_signed == b->is_signed &&
-           a->bits.precision == b->bits.precision && a->bits.offset == b->bits.offset &&
-           a->bits.low_pad == b->bits.low_pad && a->bits.high_pad == b->bits.high_pad &&
-           memcmp(&a->floating, &b->floating, sizeof a->floating) == 0;
+    return a->class == b->class && a->nbytes == b->nbytes && a->bits.precision == b->bits.precision &&
+           a->bits.offset == b->bits.offset && a->bits.low_pad == b->bits.low_pad &&
+           a->bits.high_pad == b->bits.high_pad && memcmp(&a->floating, &b->floating, sizeof a->floating) == 0;
 }
 
 enum number
 number_of(const struct type *type)
 {
     for (int i = 0; i < NUMBER_COUNT && type->bits.order != H5T_ORDER_VAX; i++)
-        if (number_same_layout(type, number_models[i]))
+        if (number_same_layout(type, number_models[i]) && type->is_signed == number_models[i]->is_signed)
             return (enum number)i;
     return NUMBER_NONE;
 }

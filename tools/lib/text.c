@@ -1,7 +1,6 @@
 #include "lib/text.h"
 
 #include <math.h>
-#include <stdarg.h>
 
 void
 text_grow(struct text *text, size_t more)
@@ -18,19 +17,41 @@ text_release(struct text *text)
 }
 
 void
-text_format(struct text *text, const char *format, ...)
+text_format_list(struct text *text, const char *format, va_list arguments)
 {
     for (size_t wanted = 64;;) {
         char *room = text_room(text, wanted);
-        va_list arguments;
-        va_start(arguments, format);
-        int length = vsnprintf(room, text->capacity - text->length, format, arguments);
-        va_end(arguments);
+        va_list copy;
+        va_copy(copy, arguments);
+        int length = vsnprintf(room, text->capacity - text->length, format, copy);
+        va_end(copy);
         wanted = (size_t)MAX(length, 0);
         if (wanted < text->capacity - text->length) {
             text->length += wanted;
             return;
         }
+    }
+}
+
+void
+text_format(struct text *text, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    text_format_list(text, format, arguments);
+    va_end(arguments);
+}
+
+void
+text_numbers(struct text *text, unsigned count, const hsize_t *numbers, const char *separator)
+{
+    for (unsigned i = 0; i < count; i++) {
+        if (i)
+            text_add(text, separator);
+        if (numbers[i] == H5S_UNLIMITED)
+            text_add(text, "H5S_UNLIMITED");
+        else
+            text_unsigned(text, numbers[i]);
     }
 }
 

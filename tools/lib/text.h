@@ -2,6 +2,8 @@
 #ifndef TOOLS_TEXT_H
 #define TOOLS_TEXT_H
 
+#include <stdarg.h>
+
 #include "lib/tool.h"
 
 /* Zero-initialise it. It is terminated only by text_string. */
@@ -59,6 +61,9 @@ text_string(struct text *text)
 }
 
 void text_format(struct text *text, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void text_format_list(struct text *text, const char *format, va_list arguments) __attribute__((format(printf, 2, 0)));
+/* Coordinates or sizes; an unlimited one is spelt out. */
+void text_numbers(struct text *text, unsigned count, const hsize_t *numbers, const char *separator);
 void text_unsigned(struct text *text, uint64_t value);
 void text_signed(struct text *text, int64_t value);
 /* As "%g". */
