@@ -69,6 +69,7 @@ hid_t
 H5Tcreate(H5T_class_t type, size_t size)
 {
     API_ENTER(H5I_INVALID_HID);
+    H5TRACE2("i", "Ttz", type, size);
     if (!size)
         return FAIL(ARGS, BADVALUE, "size must be positive");
     API_RETURN(datatype_hand_out(create(type, size)));
@@ -91,6 +92,7 @@ hid_t
 H5Tcopy(hid_t type_id)
 {
     API_ENTER(H5I_INVALID_HID);
+    H5TRACE1("i", "i", type_id);
     if (id_type(type_id) == H5I_DATASET)
         API_RETURN(copy_dataset_type(type_id));
     const struct type_handle *handle = id_object(type_id, H5I_DATATYPE);
@@ -115,6 +117,7 @@ herr_t
 H5Tclose(hid_t type_id)
 {
     API_ENTER(-1);
+    H5TRACE1("e", "i", type_id);
     API_RETURN(close_type(type_id, NULL));
 }
 
@@ -122,6 +125,7 @@ herr_t
 H5Tclose_async(const char *app_file, const char *app_func, unsigned app_line, hid_t type_id, hid_t es_id)
 {
     API_ENTER(-1);
+    H5TRACE5("e", "*s*sIuii", app_file, app_func, app_line, type_id, es_id);
     API_RETURN(close_type(type_id, EVENT(es_id)));
 }
 
@@ -129,6 +133,7 @@ htri_t
 H5Tequal(hid_t type1_id, hid_t type2_id)
 {
     API_ENTER(-1);
+    H5TRACE2("t", "ii", type1_id, type2_id);
     DATATYPE(a, type1_id, -1);
     DATATYPE(b, type2_id, -1);
     API_RETURN((htri_t)type_equivalent(a, b));
@@ -138,6 +143,7 @@ herr_t
 H5Tlock(hid_t type_id)
 {
     API_ENTER(-1);
+    H5TRACE1("e", "i", type_id);
     struct type_handle *handle = type_handle_from_id(type_id);
     TRY_POINTER(handle);
     if (handle->committed)
@@ -150,6 +156,7 @@ H5T_class_t
 H5Tget_class(hid_t type_id)
 {
     API_ENTER(H5T_NO_CLASS);
+    H5TRACE1("Tt", "i", type_id);
     DATATYPE(type, type_id, H5T_NO_CLASS);
     API_RETURN(datatype_public_class(type));
 }
@@ -171,6 +178,7 @@ htri_t
 H5Tdetect_class(hid_t type_id, H5T_class_t cls)
 {
     API_ENTER(-1);
+    H5TRACE2("t", "iTt", type_id, cls);
     DATATYPE(type, type_id, -1);
     if (cls <= H5T_NO_CLASS || cls >= H5T_NCLASSES)
         return FAIL(ARGS, BADTYPE, "not a datatype class");
@@ -181,6 +189,7 @@ htri_t
 H5Tis_variable_str(hid_t type_id)
 {
     API_ENTER(-1);
+    H5TRACE1("t", "i", type_id);
     DATATYPE(type, type_id, -1);
     API_RETURN((htri_t)type->is_string);
 }
@@ -189,6 +198,7 @@ size_t
 H5Tget_size(hid_t type_id)
 {
     API_ENTER(0);
+    H5TRACE1("z", "i", type_id);
     DATATYPE(type, type_id, 0);
     API_RETURN(type->nbytes);
 }
@@ -197,6 +207,7 @@ herr_t
 H5Tset_size(hid_t type_id, size_t size)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "iz", type_id, size);
     AUTO(draft) draft = {0};
     TRY(draft_init(&draft, type_id));
     if (!size)
@@ -212,6 +223,7 @@ hid_t
 H5Tget_super(hid_t type)
 {
     API_ENTER(H5I_INVALID_HID);
+    H5TRACE1("i", "i", type);
     DATATYPE(derived, type, H5I_INVALID_HID);
     if (!derived->base)
         return FAIL(DATATYPE, CANTINIT, "not a derived data type");
@@ -222,6 +234,7 @@ hid_t
 H5Tget_native_type(hid_t type_id, H5T_direction_t direction)
 {
     API_ENTER(H5I_INVALID_HID);
+    H5TRACE2("i", "iTd", type_id, direction);
     DATATYPE(type, type_id, H5I_INVALID_HID);
     if (direction != H5T_DIR_DEFAULT && direction != H5T_DIR_ASCEND && direction != H5T_DIR_DESCEND)
         return FAIL(ARGS, BADTYPE, "not a valid direction");
@@ -234,6 +247,7 @@ herr_t
 H5Tencode(hid_t obj_id, void *buf, size_t *nalloc)
 {
     API_ENTER(-1);
+    H5TRACE3("e", "i*x*z", obj_id, buf, nalloc);
     DATATYPE(type, obj_id, -1);
     if (!nalloc)
         return FAIL(ARGS, BADVALUE, "NULL pointer for buffer size");
@@ -251,6 +265,7 @@ hid_t
 H5Tdecode(const void *buf)
 {
     API_ENTER(H5I_INVALID_HID);
+    H5TRACE1("i", "*x", buf);
     if (!buf)
         return FAIL(ARGS, BADVALUE, "empty buffer");
     /* The call is not told the length. */

@@ -56,6 +56,7 @@ H5T_order_t
 H5Tget_order(hid_t type_id)
 {
     API_ENTER(H5T_ORDER_ERROR);
+    H5TRACE1("To", "i", type_id);
     DATATYPE(type, type_id, H5T_ORDER_ERROR);
     API_RETURN(type_order(type));
 }
@@ -64,6 +65,7 @@ herr_t
 H5Tset_order(hid_t type_id, H5T_order_t order)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "iTo", type_id, order);
     AUTO(draft) draft = {0};
     TRY(draft_init(&draft, type_id));
     TRY(check_choice(order, order == H5T_ORDER_NONE ? H5T_ORDER_NONE + 1 : H5T_ORDER_MIXED, "byte order"));
@@ -76,6 +78,7 @@ size_t
 H5Tget_precision(hid_t type_id)
 {
     API_ENTER(0);
+    H5TRACE1("z", "i", type_id);
     GET(type_id, WITH_BITS, bits.precision, 0);
 }
 
@@ -83,6 +86,7 @@ herr_t
 H5Tset_precision(hid_t type_id, size_t prec)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "iz", type_id, prec);
     AUTO(draft) draft = {0};
     TRY(draft_init(&draft, type_id));
     if (!prec)
@@ -96,6 +100,7 @@ int
 H5Tget_offset(hid_t type_id)
 {
     API_ENTER(-1);
+    H5TRACE1("Is", "i", type_id);
     const struct type *type = inspect(type_id, WITH_BITS);
     API_RETURN(type ? (int)type->bits.offset : -1);
 }
@@ -104,6 +109,7 @@ herr_t
 H5Tset_offset(hid_t type_id, size_t offset)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "iz", type_id, offset);
     AUTO(draft) draft = {0};
     TRY(draft_init(&draft, type_id));
     if (type_set_offset(&draft.type, offset) < 0)
@@ -117,6 +123,7 @@ herr_t
 H5Tget_pad(hid_t type_id, H5T_pad_t *lsb, H5T_pad_t *msb)
 {
     API_ENTER(-1);
+    H5TRACE3("e", "i*Tp*Tp", type_id, lsb, msb);
     const struct type *type = inspect(type_id, WITH_BITS);
     TRY_POINTER(type);
     GIVE(lsb, type->bits.low_pad);
@@ -128,6 +135,7 @@ herr_t
 H5Tset_pad(hid_t type_id, H5T_pad_t lsb, H5T_pad_t msb)
 {
     API_ENTER(-1);
+    H5TRACE3("e", "iTpTp", type_id, lsb, msb);
     REVISE(type_id, WITH_BITS);
     TRY(check_choice(lsb, H5T_NPAD, "padding"));
     TRY(check_choice(msb, H5T_NPAD, "padding"));
@@ -140,6 +148,7 @@ H5T_sign_t
 H5Tget_sign(hid_t type_id)
 {
     API_ENTER(H5T_SGN_ERROR);
+    H5TRACE1("Ts", "i", type_id);
     const struct type *type = inspect(type_id, INTEGERS);
     API_RETURN(!type ? H5T_SGN_ERROR : type->is_signed ? H5T_SGN_2 : H5T_SGN_NONE);
 }
@@ -148,6 +157,7 @@ herr_t
 H5Tset_sign(hid_t type_id, H5T_sign_t sign)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "iTs", type_id, sign);
     REVISE(type_id, INTEGERS);
     TRY(check_choice(sign, H5T_NSGN, "sign"));
     type->is_signed = sign == H5T_SGN_2;
@@ -158,6 +168,7 @@ herr_t
 H5Tget_fields(hid_t type_id, size_t *spos, size_t *epos, size_t *esize, size_t *mpos, size_t *msize)
 {
     API_ENTER(-1);
+    H5TRACE6("e", "i*z*z*z*z*z", type_id, spos, epos, esize, mpos, msize);
     const struct type *type = inspect(type_id, FLOATS);
     TRY_POINTER(type);
     GIVE(spos, type->floating.sign_position);
@@ -178,6 +189,7 @@ herr_t
 H5Tset_fields(hid_t type_id, size_t spos, size_t epos, size_t esize, size_t mpos, size_t msize)
 {
     API_ENTER(-1);
+    H5TRACE6("e", "izzzzz", type_id, spos, epos, esize, mpos, msize);
     REVISE(type_id, FLOATS);
     struct float_layout *layout = &type->floating;
     *layout = (struct float_layout){spos, epos, esize, mpos, msize, layout->bias, layout->norm, layout->inner_pad};
@@ -192,6 +204,7 @@ size_t
 H5Tget_ebias(hid_t type_id)
 {
     API_ENTER(0);
+    H5TRACE1("z", "i", type_id);
     GET(type_id, FLOATS, floating.bias, 0);
 }
 
@@ -199,6 +212,7 @@ herr_t
 H5Tset_ebias(hid_t type_id, size_t ebias)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "iz", type_id, ebias);
     REVISE(type_id, FLOATS);
     type->floating.bias = ebias;
     API_RETURN(draft_keep(&draft));
@@ -208,6 +222,7 @@ H5T_norm_t
 H5Tget_norm(hid_t type_id)
 {
     API_ENTER(H5T_NORM_ERROR);
+    H5TRACE1("Tn", "i", type_id);
     GET(type_id, FLOATS, floating.norm, H5T_NORM_ERROR);
 }
 
@@ -215,6 +230,7 @@ herr_t
 H5Tset_norm(hid_t type_id, H5T_norm_t norm)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "iTn", type_id, norm);
     REVISE(type_id, FLOATS);
     TRY(check_choice(norm, H5T_NORM_NONE + 1, "normalization"));
     type->floating.norm = norm;
@@ -225,6 +241,7 @@ H5T_pad_t
 H5Tget_inpad(hid_t type_id)
 {
     API_ENTER(H5T_PAD_ERROR);
+    H5TRACE1("Tp", "i", type_id);
     GET(type_id, FLOATS, floating.inner_pad, H5T_PAD_ERROR);
 }
 
@@ -232,6 +249,7 @@ herr_t
 H5Tset_inpad(hid_t type_id, H5T_pad_t pad)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "iTp", type_id, pad);
     REVISE(type_id, FLOATS);
     TRY(check_choice(pad, H5T_NPAD, "padding"));
     type->floating.inner_pad = pad;
@@ -242,6 +260,7 @@ H5T_cset_t
 H5Tget_cset(hid_t type_id)
 {
     API_ENTER(H5T_CSET_ERROR);
+    H5TRACE1("Tc", "i", type_id);
     GET(type_id, STRINGS, cset, H5T_CSET_ERROR);
 }
 
@@ -249,6 +268,7 @@ herr_t
 H5Tset_cset(hid_t type_id, H5T_cset_t cset)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "iTc", type_id, cset);
     REVISE(type_id, STRINGS);
     TRY(check_choice(cset, H5T_NCSET, "character set"));
     type->cset = cset;
@@ -259,6 +279,7 @@ H5T_str_t
 H5Tget_strpad(hid_t type_id)
 {
     API_ENTER(H5T_STR_ERROR);
+    H5TRACE1("Tz", "i", type_id);
     GET(type_id, STRINGS, string_pad, H5T_STR_ERROR);
 }
 
@@ -266,6 +287,7 @@ herr_t
 H5Tset_strpad(hid_t type_id, H5T_str_t strpad)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "iTz", type_id, strpad);
     REVISE(type_id, STRINGS);
     TRY(check_choice(strpad, H5T_NSTR, "string padding"));
     type->string_pad = strpad;
@@ -276,6 +298,7 @@ char *
 H5Tget_tag(hid_t type)
 {
     API_ENTER(NULL);
+    H5TRACE1("*s", "i", type);
     const struct type *opaque = inspect(type, OPAQUES);
     API_RETURN(opaque ? string_duplicate(opaque->tag) : NULL);
 }
@@ -295,5 +318,6 @@ herr_t
 H5Tset_tag(hid_t type, const char *tag)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "i*s", type, tag);
     API_RETURN(set_tag(type, tag));
 }

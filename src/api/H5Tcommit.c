@@ -46,6 +46,7 @@ herr_t
 H5Tcommit2(hid_t loc_id, const char *name, hid_t type_id, hid_t lcpl_id, hid_t tcpl_id, hid_t tapl_id)
 {
     API_ENTER(-1);
+    H5TRACE6("e", "i*siiii", loc_id, name, type_id, lcpl_id, tcpl_id, tapl_id);
     API_RETURN(commit_named(loc_id, name, type_id, lcpl_id, tcpl_id, tapl_id, NULL));
 }
 
@@ -54,6 +55,8 @@ H5Tcommit_async(const char *app_file, const char *app_func, unsigned app_line, h
                 hid_t type_id, hid_t lcpl_id, hid_t tcpl_id, hid_t tapl_id, hid_t es_id)
 {
     API_ENTER(-1);
+    H5TRACE10("e", "*s*sIui*siiiii", app_file, app_func, app_line, loc_id, name, type_id, lcpl_id, tcpl_id, tapl_id,
+              es_id);
     API_RETURN(commit_named(loc_id, name, type_id, lcpl_id, tcpl_id, tapl_id, EVENT(es_id)));
 }
 
@@ -61,6 +64,7 @@ herr_t
 H5Tcommit1(hid_t loc_id, const char *name, hid_t type_id)
 {
     API_ENTER(-1);
+    H5TRACE3("e", "i*si", loc_id, name, type_id);
     API_RETURN(commit_named(loc_id, name, type_id, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT, NULL));
 }
 
@@ -68,6 +72,7 @@ herr_t
 H5Tcommit_anon(hid_t loc_id, hid_t type_id, hid_t tcpl_id, hid_t tapl_id)
 {
     API_ENTER(-1);
+    H5TRACE4("e", "iiii", loc_id, type_id, tcpl_id, tapl_id);
     if (commit(loc_id, NULL, type_id, H5P_DEFAULT, tcpl_id, tapl_id, NULL) < 0)
         return FAIL(DATATYPE, CANTINIT, "unable to commit datatype");
     API_RETURN(0);
@@ -77,6 +82,7 @@ htri_t
 H5Tcommitted(hid_t type_id)
 {
     API_ENTER(-1);
+    H5TRACE1("t", "i", type_id);
     const struct type_handle *handle = type_handle_from_id(type_id);
     TRY_POINTER(handle);
     API_RETURN((htri_t)(handle->committed != NULL));
@@ -98,6 +104,7 @@ hid_t
 H5Topen2(hid_t loc_id, const char *name, hid_t tapl_id)
 {
     API_ENTER(H5I_INVALID_HID);
+    H5TRACE3("i", "i*si", loc_id, name, tapl_id);
     API_RETURN(open_named(loc_id, name, tapl_id, NULL));
 }
 
@@ -106,6 +113,7 @@ H5Topen_async(const char *app_file, const char *app_func, unsigned app_line, hid
               hid_t tapl_id, hid_t es_id)
 {
     API_ENTER(H5I_INVALID_HID);
+    H5TRACE7("i", "*s*sIui*sii", app_file, app_func, app_line, loc_id, name, tapl_id, es_id);
     API_RETURN(open_named(loc_id, name, tapl_id, EVENT(es_id)));
 }
 
@@ -113,6 +121,7 @@ hid_t
 H5Topen1(hid_t loc_id, const char *name)
 {
     API_ENTER(H5I_INVALID_HID);
+    H5TRACE2("i", "i*s", loc_id, name);
     API_RETURN(open_named(loc_id, name, H5P_DEFAULT, NULL));
 }
 
@@ -120,6 +129,7 @@ hid_t
 H5Tget_create_plist(hid_t type_id)
 {
     API_ENTER(H5I_INVALID_HID);
+    H5TRACE1("i", "i", type_id);
     const struct type_handle *handle = type_handle_from_id(type_id);
     TRY_POINTER(handle);
     struct vol_object *object = handle->committed;
@@ -151,6 +161,7 @@ herr_t
 H5Tflush(hid_t type_id)
 {
     API_ENTER(-1);
+    H5TRACE1("e", "i", type_id);
     API_RETURN(run_specific(type_id, (H5VL_datatype_specific_args_t){H5VL_DATATYPE_FLUSH, {.flush = {type_id}}}));
 }
 
@@ -158,5 +169,6 @@ herr_t
 H5Trefresh(hid_t type_id)
 {
     API_ENTER(-1);
+    H5TRACE1("e", "i", type_id);
     API_RETURN(run_specific(type_id, (H5VL_datatype_specific_args_t){H5VL_DATATYPE_REFRESH, {.refresh = {type_id}}}));
 }

@@ -57,6 +57,7 @@ herr_t
 H5Tconvert(hid_t src_id, hid_t dst_id, size_t nelmts, void *buf, void *background, hid_t plist_id)
 {
     API_ENTER(-1);
+    H5TRACE6("e", "iiz*x*xi", src_id, dst_id, nelmts, buf, background, plist_id);
     API_RETURN(convert(src_id, dst_id, nelmts, buf, background, plist_id));
 }
 
@@ -80,6 +81,7 @@ H5T_conv_t
 H5Tfind(hid_t src_id, hid_t dst_id, H5T_cdata_t **pcdata)
 {
     API_ENTER(NULL);
+    H5TRACE3("TC", "ii**#", src_id, dst_id, pcdata);
     static H5T_cdata_t built_in_data[2];
     if (!pcdata)
         return FAIL_NULL(ARGS, BADVALUE, "no address to receive cdata pointer");
@@ -101,6 +103,7 @@ htri_t
 H5Tcompiler_conv(hid_t src_id, hid_t dst_id)
 {
     API_ENTER(-1);
+    H5TRACE2("t", "ii", src_id, dst_id);
     AUTO_CONVERSION struct conversion *conversion = find(src_id, dst_id);
     if (!conversion)
         return FAIL(DATATYPE, NOTFOUND, "conversion function not found");
@@ -111,6 +114,7 @@ herr_t
 H5Tregister(H5T_pers_t pers, const char *name, hid_t src_id, hid_t dst_id, H5T_conv_t func)
 {
     API_ENTER(-1);
+    H5TRACE5("e", "Te*siiTC", pers, name, src_id, dst_id, func);
     if (pers != H5T_PERS_HARD && pers != H5T_PERS_SOFT)
         return FAIL(ARGS, BADVALUE, "a converter is either hard or soft");
     if (!name || !*name)
@@ -126,6 +130,7 @@ herr_t
 H5Tunregister(H5T_pers_t pers, const char *name, hid_t src_id, hid_t dst_id, H5T_conv_t func)
 {
     API_ENTER(-1);
+    H5TRACE5("e", "Te*siiTC", pers, name, src_id, dst_id, func);
     const struct type *source = NULL, *target = NULL;
     if ((src_id > 0 && !(source = type_from_id(src_id))) || (dst_id > 0 && !(target = type_from_id(dst_id))))
         return -1;
@@ -161,5 +166,6 @@ herr_t
 H5Treclaim(hid_t type_id, hid_t space_id, hid_t plist_id, void *buf)
 {
     API_ENTER(-1);
+    H5TRACE4("e", "iii*x", type_id, space_id, plist_id, buf);
     API_RETURN(api_reclaim(type_id, space_id, plist_id, buf));
 }

@@ -48,6 +48,7 @@ int
 H5Tget_nmembers(hid_t type_id)
 {
     API_ENTER(-1);
+    H5TRACE1("Is", "i", type_id);
     const struct type *type = of_class(type_id, COMPOUNDS | ENUMS);
     API_RETURN(type ? (int)type->members.count : -1);
 }
@@ -56,6 +57,7 @@ char *
 H5Tget_member_name(hid_t type_id, unsigned membno)
 {
     API_ENTER(NULL);
+    H5TRACE2("*s", "iIu", type_id, membno);
     const struct type *type = with_member(type_id, COMPOUNDS | ENUMS, membno);
     API_RETURN(type ? string_duplicate(type->members.items[membno].name) : NULL);
 }
@@ -64,6 +66,7 @@ int
 H5Tget_member_index(hid_t type_id, const char *name)
 {
     API_ENTER(-1);
+    H5TRACE2("Is", "i*s", type_id, name);
     const struct type *type = of_class(type_id, COMPOUNDS | ENUMS);
     TRY_POINTER(type);
     if (!name)
@@ -76,6 +79,7 @@ size_t
 H5Tget_member_offset(hid_t type_id, unsigned membno)
 {
     API_ENTER(0);
+    H5TRACE2("z", "iIu", type_id, membno);
     const struct type *type = with_member(type_id, COMPOUNDS, membno);
     API_RETURN(type ? type->members.items[membno].offset : 0);
 }
@@ -84,6 +88,7 @@ H5T_class_t
 H5Tget_member_class(hid_t type_id, unsigned membno)
 {
     API_ENTER(H5T_NO_CLASS);
+    H5TRACE2("Tt", "iIu", type_id, membno);
     const struct type *type = with_member(type_id, COMPOUNDS, membno);
     API_RETURN(type ? datatype_public_class(type->members.items[membno].type) : H5T_NO_CLASS);
 }
@@ -92,6 +97,7 @@ hid_t
 H5Tget_member_type(hid_t type_id, unsigned membno)
 {
     API_ENTER(H5I_INVALID_HID);
+    H5TRACE2("i", "iIu", type_id, membno);
     const struct type *type = with_member(type_id, COMPOUNDS, membno);
     TRY_POINTER(type);
     API_RETURN(type_register(type->members.items[membno].type, TYPE_TRANSIENT, ID_APPLICATION));
@@ -101,6 +107,7 @@ herr_t
 H5Tinsert(hid_t parent_id, const char *name, size_t offset, hid_t member_id)
 {
     API_ENTER(-1);
+    H5TRACE4("e", "i*szi", parent_id, name, offset, member_id);
     if (parent_id == member_id)
         return FAIL(ARGS, BADVALUE, "can't insert compound datatype within itself");
     TRY_POINTER(of_class(parent_id, COMPOUNDS));
@@ -118,6 +125,7 @@ herr_t
 H5Tpack(hid_t type_id)
 {
     API_ENTER(-1);
+    H5TRACE1("e", "i", type_id);
     DATATYPE(type, type_id, -1);
     if (!type_contains(type, H5T_COMPOUND))
         return FAIL(ARGS, BADTYPE, "not a compound datatype");
@@ -134,6 +142,7 @@ hid_t
 H5Tenum_create(hid_t base_id)
 {
     API_ENTER(H5I_INVALID_HID);
+    H5TRACE1("i", "i", base_id);
     DATATYPE(base, base_id, H5I_INVALID_HID);
     if (base->class != H5T_INTEGER)
         return FAIL(ARGS, BADTYPE, "not an integer datatype");
@@ -144,6 +153,7 @@ herr_t
 H5Tenum_insert(hid_t type, const char *name, const void *value)
 {
     API_ENTER(-1);
+    H5TRACE3("e", "i*s*x", type, name, value);
     TRY_POINTER(of_class(type, ENUMS));
     struct type_handle *handle = datatype_changeable(type);
     TRY_POINTER(handle);
@@ -156,6 +166,7 @@ herr_t
 H5Tget_member_value(hid_t type_id, unsigned membno, void *value)
 {
     API_ENTER(-1);
+    H5TRACE3("e", "iIu*x", type_id, membno, value);
     const struct type *type = with_member(type_id, ENUMS, membno);
     TRY_POINTER(type);
     TRY(check_value(value));
@@ -167,6 +178,7 @@ herr_t
 H5Tenum_nameof(hid_t type, const void *value, char *name, size_t size)
 {
     API_ENTER(-1);
+    H5TRACE4("e", "i*xxz", type, value, name, size);
     const struct type *enumeration = of_class(type, ENUMS);
     TRY_POINTER(enumeration);
     TRY(check_value(value));
@@ -186,6 +198,7 @@ herr_t
 H5Tenum_valueof(hid_t type, const char *name, void *value)
 {
     API_ENTER(-1);
+    H5TRACE3("e", "i*s*x", type, name, value);
     const struct type *enumeration = of_class(type, ENUMS);
     TRY_POINTER(enumeration);
     TRY(check_name(name));
@@ -202,6 +215,7 @@ hid_t
 H5Tvlen_create(hid_t base_id)
 {
     API_ENTER(H5I_INVALID_HID);
+    H5TRACE1("i", "i", base_id);
     DATATYPE(given, base_id, H5I_INVALID_HID);
     AUTO_TYPE struct type *base = type_in_memory(given);
     TRY_POINTER(base);
@@ -225,6 +239,7 @@ hid_t
 H5Tarray_create2(hid_t base_id, unsigned ndims, const hsize_t dim[])
 {
     API_ENTER(H5I_INVALID_HID);
+    H5TRACE3("i", "iIu*h", base_id, ndims, dim);
     API_RETURN(array_create(base_id, ndims, dim));
 }
 
@@ -232,6 +247,7 @@ hid_t
 H5Tarray_create1(hid_t base_id, int ndims, const hsize_t dim[], const int perm[])
 {
     API_ENTER(H5I_INVALID_HID);
+    H5TRACE4("i", "iIs*h*Is", base_id, ndims, dim, perm);
     (void)perm;
     API_RETURN(array_create(base_id, (unsigned)ndims, dim));
 }
@@ -250,6 +266,7 @@ int
 H5Tget_array_ndims(hid_t type_id)
 {
     API_ENTER(-1);
+    H5TRACE1("Is", "i", type_id);
     API_RETURN(array_shape(type_id, NULL));
 }
 
@@ -257,6 +274,7 @@ int
 H5Tget_array_dims2(hid_t type_id, hsize_t dims[])
 {
     API_ENTER(-1);
+    H5TRACE2("Is", "i*h", type_id, dims);
     API_RETURN(array_shape(type_id, dims));
 }
 
@@ -264,6 +282,7 @@ int
 H5Tget_array_dims1(hid_t type_id, hsize_t dims[], int perm[])
 {
     API_ENTER(-1);
+    H5TRACE3("Is", "i*h*Is", type_id, dims, perm);
     (void)perm;
     API_RETURN(array_shape(type_id, dims));
 }
