@@ -8,6 +8,7 @@ hid_t
 H5FD_family_init(void)
 {
     API_ENTER_AS(API_KEEP_ERRORS, -1);
+    H5TRACE0("i", "");
     API_RETURN(driver_builtin(&family_class));
 }
 
@@ -15,6 +16,7 @@ herr_t
 H5Pset_fapl_family(hid_t fapl_id, hsize_t memb_size, hid_t memb_fapl_id)
 {
     API_ENTER(-1);
+    H5TRACE3("e", "ihi", fapl_id, memb_size, memb_fapl_id);
     TRY_POINTER(fapl_from_id(memb_fapl_id));
     API_RETURN(list_use_driver(fapl_id, &family_class, &(struct family_settings){memb_size, memb_fapl_id}));
 }
@@ -23,6 +25,7 @@ herr_t
 H5Pget_fapl_family(hid_t fapl_id, hsize_t *memb_size, hid_t *memb_fapl_id)
 {
     API_ENTER(-1);
+    H5TRACE3("e", "i*h*i", fapl_id, memb_size, memb_fapl_id);
     const struct family_settings *settings = list_driver_settings(fapl_id, &family_class, &family_defaults);
     TRY_POINTER(settings);
     GIVE(memb_size, settings->member_nbytes);
@@ -35,6 +38,7 @@ hid_t
 H5FD_multi_init(void)
 {
     API_ENTER_AS(API_KEEP_ERRORS, -1);
+    H5TRACE0("i", "");
     API_RETURN(driver_builtin(&multi_class));
 }
 
@@ -43,6 +47,7 @@ H5Pset_fapl_multi(hid_t fapl_id, const H5FD_mem_t *memb_map, const hid_t *memb_f
                   const haddr_t *memb_addr, hbool_t relax)
 {
     API_ENTER(-1);
+    H5TRACE6("e", "i*Mt*i**s*ab", fapl_id, memb_map, memb_fapl, memb_name, memb_addr, relax);
     struct multi_settings settings = multi_defaults;
     if (memb_map)
         memcpy(settings.map, memb_map, sizeof settings.map);
@@ -61,6 +66,7 @@ H5Pget_fapl_multi(hid_t fapl_id, H5FD_mem_t *memb_map, hid_t *memb_fapl, char **
                   hbool_t *relax)
 {
     API_ENTER(-1);
+    H5TRACE6("e", "i*Mt*i**s*a*b", fapl_id, memb_map, memb_fapl, memb_name, memb_addr, relax);
     const struct multi_settings *settings = list_driver_settings(fapl_id, &multi_class, &multi_defaults);
     TRY_POINTER(settings);
     for (H5FD_mem_t type = 0; type < H5FD_MEM_NTYPES; type++) {
@@ -89,6 +95,7 @@ herr_t
 H5Pset_fapl_split(hid_t fapl, const char *meta_ext, hid_t meta_plist_id, const char *raw_ext, hid_t raw_plist_id)
 {
     API_ENTER(-1);
+    H5TRACE5("e", "i*si*si", fapl, meta_ext, meta_plist_id, raw_ext, raw_plist_id);
     AUTO_FREE char *metadata_name = split_pattern(meta_ext ? meta_ext : ".meta");
     AUTO_FREE char *raw_name = split_pattern(raw_ext ? raw_ext : ".raw");
     TRY_POINTER(metadata_name && raw_name);
@@ -100,6 +107,7 @@ hid_t
 H5FD_splitter_init(void)
 {
     API_ENTER_AS(API_KEEP_ERRORS, -1);
+    H5TRACE0("i", "");
     API_RETURN(driver_builtin(&splitter_class));
 }
 
@@ -115,6 +123,7 @@ herr_t
 H5Pset_fapl_splitter(hid_t fapl_id, H5FD_splitter_vfd_config_t *config_ptr)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "i*#", fapl_id, config_ptr);
     TRY(check_splitter_config(config_ptr));
     API_RETURN(list_use_driver(fapl_id, &splitter_class, config_ptr));
 }
@@ -123,6 +132,7 @@ herr_t
 H5Pget_fapl_splitter(hid_t fapl_id, H5FD_splitter_vfd_config_t *config_ptr)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "i*#", fapl_id, config_ptr);
     TRY(check_splitter_config(config_ptr));
     const H5FD_splitter_vfd_config_t *settings = list_driver_settings(fapl_id, &splitter_class, &splitter_defaults);
     TRY_POINTER(settings);

@@ -10,6 +10,7 @@ hid_t
 H5FD_ros3_init(void)
 {
     API_ENTER_AS(API_KEEP_ERRORS, -1);
+    H5TRACE0("i", "");
     API_RETURN(driver_builtin(&ros3_class));
 }
 
@@ -34,6 +35,7 @@ herr_t
 H5Pset_fapl_ros3(hid_t fapl_id, const H5FD_ros3_fapl_t *fa)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "i*#", fapl_id, fa);
     REQUIRE(fa && fa->version == H5FD_CURR_ROS3_FAPL_T_VERSION, BADVALUE,
             "fa must point to a configuration whose version is set");
     REQUIRE(!fa->authenticate || (*fa->aws_region && *fa->secret_id), BADVALUE,
@@ -47,6 +49,7 @@ herr_t
 H5Pget_fapl_ros3(hid_t fapl_id, H5FD_ros3_fapl_t *fa_out)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "i*#", fapl_id, fa_out);
     REQUIRE(fa_out, BADVALUE, "fa_out cannot be NULL");
     const struct ros3_settings *settings = list_driver_settings(fapl_id, &ros3_class, &anonymous);
     TRY_POINTER(settings);
@@ -58,6 +61,7 @@ herr_t
 H5Pset_fapl_ros3_token(hid_t fapl_id, const char *token)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "i*s", fapl_id, token);
     REQUIRE(token && strlen(token) <= H5FD_ROS3_MAX_SECRET_TOK_LEN && !strpbrk(token, "\r\n"), BADVALUE,
             "a token is one line of at most %d characters", H5FD_ROS3_MAX_SECRET_TOK_LEN);
     const struct ros3_settings *settings = list_driver_settings(fapl_id, &ros3_class, &anonymous);
@@ -69,6 +73,7 @@ herr_t
 H5Pget_fapl_ros3_token(hid_t fapl_id, size_t size, char *token)
 {
     API_ENTER(-1);
+    H5TRACE3("e", "izx", fapl_id, size, token);
     REQUIRE(size && token, BADVALUE, "the token needs a buffer");
     const struct ros3_settings *settings = list_driver_settings(fapl_id, &ros3_class, &anonymous);
     TRY_POINTER(settings);

@@ -9,6 +9,7 @@ hid_t
 H5Pcreate(hid_t cls_id)
 {
     API_ENTER(-1);
+    H5TRACE1("i", "i", cls_id);
     struct plist_class *class = class_from_id(cls_id);
     TRY_POINTER(class);
     API_RETURN(plist_create_in(class, ID_APPLICATION));
@@ -18,6 +19,7 @@ hid_t
 H5Pcopy(hid_t plist_id)
 {
     API_ENTER(-1);
+    H5TRACE1("i", "i", plist_id);
     if (plist_id == H5P_DEFAULT)
         API_RETURN((hid_t)H5P_DEFAULT);
     const struct plist_class *class = id_object(plist_id, H5I_GENPROP_CLS);
@@ -29,6 +31,7 @@ herr_t
 H5Pclose(hid_t plist_id)
 {
     API_ENTER(-1);
+    H5TRACE1("e", "i", plist_id);
     if (plist_id == H5P_DEFAULT)
         API_RETURN(0);
     TRY_POINTER(plist_own_settings(plist_id, PLIST_ROOT));
@@ -40,6 +43,7 @@ htri_t
 H5Pequal(hid_t id1, hid_t id2)
 {
     API_ENTER(-1);
+    H5TRACE2("t", "ii", id1, id2);
     const struct plist *a = plist_find(id1, PLIST_ROOT), *b = plist_find(id2, PLIST_ROOT);
     if (a && b)
         API_RETURN((htri_t)plist_equal(a, b));
@@ -53,6 +57,7 @@ H5Pcreate_class(hid_t parent, const char *name, H5P_cls_create_func_t create, vo
                 H5P_cls_copy_func_t copy, void *copy_data, H5P_cls_close_func_t close, void *close_data)
 {
     API_ENTER(-1);
+    H5TRACE8("i", "i*sPc*xPo*xPl*x", parent, name, create, create_data, copy, copy_data, close, close_data);
     struct plist_class *parent_class = NULL;
     if (parent != H5P_DEFAULT)
         TRY_POINTER(parent_class = class_from_id(parent));
@@ -67,6 +72,7 @@ herr_t
 H5Pclose_class(hid_t plist_id)
 {
     API_ENTER(-1);
+    H5TRACE1("e", "i", plist_id);
     TRY_POINTER(class_from_id(plist_id));
     TRY(id_release(plist_id, ID_APPLICATION));
     API_RETURN(0);
@@ -76,6 +82,7 @@ hid_t
 H5Pget_class(hid_t plist_id)
 {
     API_ENTER(-1);
+    H5TRACE1("i", "i", plist_id);
     TRY_POINTER(plist_own_settings(plist_id, PLIST_ROOT));
     API_RETURN(class_register(plist_find(plist_id, PLIST_ROOT)->class));
 }
@@ -84,6 +91,7 @@ char *
 H5Pget_class_name(hid_t pclass_id)
 {
     API_ENTER(NULL);
+    H5TRACE1("*s", "i", pclass_id);
     const struct plist_class *class = class_from_id(pclass_id);
     API_RETURN(class ? string_duplicate(class->name) : NULL);
 }
@@ -92,6 +100,7 @@ hid_t
 H5Pget_class_parent(hid_t pclass_id)
 {
     API_ENTER(-1);
+    H5TRACE1("i", "i", pclass_id);
     const struct plist_class *class = class_from_id(pclass_id);
     TRY_POINTER(class);
     API_RETURN(class->parent ? class_register(class->parent)
@@ -102,6 +111,7 @@ htri_t
 H5Pisa_class(hid_t plist_id, hid_t pclass_id)
 {
     API_ENTER(-1);
+    H5TRACE2("t", "ii", plist_id, pclass_id);
     TRY_POINTER(plist_own_settings(plist_id, PLIST_ROOT));
     const struct plist_class *class = class_from_id(pclass_id);
     TRY_POINTER(class);
@@ -114,6 +124,8 @@ H5Pregister2(hid_t cls_id, const char *name, size_t size, void *def_value, H5P_p
              H5P_prp_compare_func_t compare, H5P_prp_close_func_t close)
 {
     API_ENTER(-1);
+    H5TRACE11("e", "i*sz*xPCPSPGPDPOPMPL", cls_id, name, size, def_value, create, set, get, prp_del, copy, compare,
+              close);
     API_RETURN(named_register(
         cls_id, &(struct user_property){
                     (char *)name, size, def_value, {create, set, get, prp_del, copy, compare, close}, false}));
@@ -125,6 +137,8 @@ H5Pregister1(hid_t cls_id, const char *name, size_t size, void *def_value, H5P_p
              H5P_prp_copy_func_t prp_copy, H5P_prp_close_func_t prp_close)
 {
     API_ENTER(-1);
+    H5TRACE10("e", "i*sz*xPCPSPGPDPOPL", cls_id, name, size, def_value, prp_create, prp_set, prp_get, prp_del, prp_copy,
+              prp_close);
     API_RETURN(named_register(
         cls_id,
         &(struct user_property){
@@ -135,6 +149,7 @@ herr_t
 H5Punregister(hid_t pclass_id, const char *name)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "i*s", pclass_id, name);
     API_RETURN(named_unregister(pclass_id, name));
 }
 
@@ -144,6 +159,7 @@ H5Pinsert2(hid_t plist_id, const char *name, size_t size, void *value, H5P_prp_s
            H5P_prp_close_func_t close)
 {
     API_ENTER(-1);
+    H5TRACE10("e", "i*sz*xPSPGPDPOPMPL", plist_id, name, size, value, set, get, prp_del, copy, compare, close);
     API_RETURN(named_insert(
         plist_id,
         &(struct user_property){(char *)name, size, value, {NULL, set, get, prp_del, copy, compare, close}, true}));
@@ -155,6 +171,7 @@ H5Pinsert1(hid_t plist_id, const char *name, size_t size, void *value, H5P_prp_s
            H5P_prp_close_func_t prp_close)
 {
     API_ENTER(-1);
+    H5TRACE9("e", "i*sz*xPSPGPDPOPL", plist_id, name, size, value, prp_set, prp_get, prp_delete, prp_copy, prp_close);
     API_RETURN(named_insert(
         plist_id,
         &(struct user_property){
@@ -165,6 +182,7 @@ herr_t
 H5Premove(hid_t plist_id, const char *name)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "i*s", plist_id, name);
     API_RETURN(named_remove(plist_id, name));
 }
 
@@ -172,6 +190,7 @@ herr_t
 H5Pget(hid_t plist_id, const char *name, void *value)
 {
     API_ENTER(-1);
+    H5TRACE3("e", "i*s*x", plist_id, name, value);
     API_RETURN(named_get(plist_id, name, value));
 }
 
@@ -179,6 +198,7 @@ herr_t
 H5Pset(hid_t plist_id, const char *name, const void *value)
 {
     API_ENTER(-1);
+    H5TRACE3("e", "i*s*x", plist_id, name, value);
     API_RETURN(named_set(plist_id, name, value));
 }
 
@@ -186,6 +206,7 @@ htri_t
 H5Pexist(hid_t plist_id, const char *name)
 {
     API_ENTER(-1);
+    H5TRACE2("t", "i*s", plist_id, name);
     API_RETURN(named_exists(plist_id, name));
 }
 
@@ -193,6 +214,7 @@ herr_t
 H5Pget_size(hid_t id, const char *name, size_t *size)
 {
     API_ENTER(-1);
+    H5TRACE3("e", "i*s*z", id, name, size);
     REQUIRE(size, BADVALUE, "size cannot be NULL");
     API_RETURN(named_size(id, name, size));
 }
@@ -201,6 +223,7 @@ herr_t
 H5Pget_nprops(hid_t id, size_t *nprops)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "i*z", id, nprops);
     REQUIRE(nprops, BADVALUE, "nprops cannot be NULL");
     API_RETURN(named_count(id, nprops));
 }
@@ -209,6 +232,7 @@ herr_t
 H5Pcopy_prop(hid_t dst_id, hid_t src_id, const char *name)
 {
     API_ENTER(-1);
+    H5TRACE3("e", "ii*s", dst_id, src_id, name);
     API_RETURN(named_copy(dst_id, src_id, name));
 }
 
@@ -216,6 +240,7 @@ int
 H5Piterate(hid_t id, int *idx, H5P_iterate_t iter_func, void *iter_data)
 {
     API_ENTER(-1);
+    H5TRACE4("Is", "i*IsPi*x", id, idx, iter_func, iter_data);
     REQUIRE(iter_func, BADVALUE, "iter_func cannot be NULL");
     int first = 0;
     API_RETURN(named_iterate(id, idx ? idx : &first, iter_func, iter_data));
@@ -241,6 +266,7 @@ herr_t
 H5Pencode2(hid_t plist_id, void *buf, size_t *nalloc, hid_t fapl_id)
 {
     API_ENTER(-1);
+    H5TRACE4("e", "i*x*zi", plist_id, buf, nalloc, fapl_id);
     API_RETURN(encode(plist_id, buf, nalloc, fapl_id));
 }
 
@@ -248,6 +274,7 @@ herr_t
 H5Pencode1(hid_t plist_id, void *buf, size_t *nalloc)
 {
     API_ENTER(-1);
+    H5TRACE3("e", "i*x*z", plist_id, buf, nalloc);
     API_RETURN(encode(plist_id, buf, nalloc, H5P_DEFAULT));
 }
 
@@ -255,6 +282,7 @@ hid_t
 H5Pdecode(const void *buf)
 {
     API_ENTER(-1);
+    H5TRACE1("i", "*x", buf);
     REQUIRE(buf, BADVALUE, "buf cannot be NULL");
     /* The call is not told where the buffer ends. */
     struct cursor in = cursor_over(buf, MIN(SIZE_MAX / 4, UINTPTR_MAX - (uintptr_t)buf), ENCODING_PLAIN);

@@ -7,6 +7,7 @@ herr_t
 H5Pset_layout(hid_t plist_id, H5D_layout_t layout)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "iDl", plist_id, layout);
     REQUIRE((unsigned)layout < H5D_NLAYOUTS, BADRANGE, "raw data layout method is not valid");
     SETTINGS(dcpl, plist_id, DATASET_CREATE);
     dcpl_set_layout(dcpl, layout);
@@ -17,6 +18,7 @@ H5D_layout_t
 H5Pget_layout(hid_t plist_id)
 {
     API_ENTER(H5D_LAYOUT_ERROR);
+    H5TRACE1("Dl", "i", plist_id);
     SETTINGS(dcpl, plist_id, DATASET_CREATE);
     API_RETURN(dcpl->layout.class);
 }
@@ -25,6 +27,7 @@ herr_t
 H5Pset_chunk(hid_t plist_id, int ndims, const hsize_t dim[])
 {
     API_ENTER(-1);
+    H5TRACE3("e", "iIs*h", plist_id, ndims, dim);
     REQUIRE(ndims > 0 && ndims <= H5S_MAX_RANK, BADRANGE, "chunk dimensionality must lie between 1 and %d",
             H5S_MAX_RANK);
     REQUIRE(dim, BADVALUE, "no chunk dimensions specified");
@@ -51,6 +54,7 @@ int
 H5Pget_chunk(hid_t plist_id, int max_ndims, hsize_t dim[])
 {
     API_ENTER(-1);
+    H5TRACE3("Is", "iIs*h", plist_id, max_ndims, dim);
     const struct layout_settings *layout = layout_of(plist_id, H5D_CHUNKED);
     TRY_POINTER(layout);
     for (unsigned i = 0; dim && i < layout->rank && (int)i < max_ndims; i++)
@@ -62,6 +66,7 @@ herr_t
 H5Pset_chunk_opts(hid_t plist_id, unsigned opts)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "iIu", plist_id, opts);
     REQUIRE(!(opts & ~H5D_CHUNK_DONT_FILTER_PARTIAL_CHUNKS), BADRANGE, "unknown chunk options");
     struct layout_settings *layout = layout_of(plist_id, H5D_CHUNKED);
     TRY_POINTER(layout);
@@ -74,6 +79,7 @@ herr_t
 H5Pget_chunk_opts(hid_t plist_id, unsigned *opts)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "i*Iu", plist_id, opts);
     const struct layout_settings *layout = layout_of(plist_id, H5D_CHUNKED);
     TRY_POINTER(layout);
     GIVE(opts, layout->chunk_options);
@@ -84,6 +90,7 @@ herr_t
 H5Pset_dset_no_attrs_hint(hid_t dcpl_id, hbool_t minimize)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "ib", dcpl_id, minimize);
     SETTINGS(dcpl, dcpl_id, DATASET_CREATE);
     dcpl->minimize_header = minimize;
     API_RETURN(0);
@@ -93,6 +100,7 @@ herr_t
 H5Pget_dset_no_attrs_hint(hid_t dcpl_id, hbool_t *minimize)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "i*b", dcpl_id, minimize);
     REQUIRE(minimize, BADVALUE, "minimize cannot be NULL");
     SETTINGS(dcpl, dcpl_id, DATASET_CREATE);
     *minimize = dcpl->minimize_header;
@@ -103,6 +111,7 @@ herr_t
 H5Pset_external(hid_t plist_id, const char *name, off_t offset, hsize_t size)
 {
     API_ENTER(-1);
+    H5TRACE4("e", "i*soh", plist_id, name, offset, size);
     SETTINGS(dcpl, plist_id, DATASET_CREATE);
     API_RETURN(external_files_add_checked(&dcpl->external, name, offset, size));
 }
@@ -111,6 +120,7 @@ int
 H5Pget_external_count(hid_t plist_id)
 {
     API_ENTER(-1);
+    H5TRACE1("Is", "i", plist_id);
     SETTINGS(dcpl, plist_id, DATASET_CREATE);
     API_RETURN((int)dcpl->external.count);
 }
@@ -119,6 +129,7 @@ herr_t
 H5Pget_external(hid_t plist_id, unsigned idx, size_t name_size, char *name, off_t *offset, hsize_t *size)
 {
     API_ENTER(-1);
+    H5TRACE6("e", "iIuzx*o*h", plist_id, idx, name_size, name, offset, size);
     SETTINGS(dcpl, plist_id, DATASET_CREATE);
     REQUIRE(idx < dcpl->external.count, BADRANGE, "external file index is out of range");
     const struct external_file *file = &dcpl->external.files[idx];
@@ -134,6 +145,7 @@ herr_t
 H5Pset_virtual(hid_t dcpl_id, hid_t vspace_id, const char *src_file_name, const char *src_dset_name, hid_t src_space_id)
 {
     API_ENTER(-1);
+    H5TRACE5("e", "ii*s*si", dcpl_id, vspace_id, src_file_name, src_dset_name, src_space_id);
     REQUIRE(src_file_name && src_dset_name, BADVALUE, "a mapping needs the names of its source file and dataset");
     const struct space *virtual = space_from_id(vspace_id), *source = virtual ? space_from_id(src_space_id) : NULL;
     TRY_POINTER(source);
@@ -153,6 +165,7 @@ herr_t
 H5Pget_virtual_count(hid_t dcpl_id, size_t *count)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "i*z", dcpl_id, count);
     const struct layout_settings *layout = layout_of(dcpl_id, H5D_VIRTUAL);
     TRY_POINTER(layout);
     GIVE(count, layout->mappings.count);
@@ -173,6 +186,7 @@ hid_t
 H5Pget_virtual_vspace(hid_t dcpl_id, size_t index)
 {
     API_ENTER(-1);
+    H5TRACE2("i", "iz", dcpl_id, index);
     const struct virtual_mapping *mapping = mapping_at(dcpl_id, index);
     TRY_POINTER(mapping);
     API_RETURN(space_register(space_copy(mapping->virtual_space), ID_APPLICATION));
@@ -196,6 +210,7 @@ hid_t
 H5Pget_virtual_srcspace(hid_t dcpl_id, size_t index)
 {
     API_ENTER(-1);
+    H5TRACE2("i", "iz", dcpl_id, index);
     const struct virtual_mapping *mapping = mapping_at(dcpl_id, index);
     TRY_POINTER(mapping);
     LOCAL_SPACE(source);
@@ -209,6 +224,7 @@ ssize_t
 H5Pget_virtual_filename(hid_t dcpl_id, size_t index, char *name, size_t size)
 {
     API_ENTER(-1);
+    H5TRACE4("Zs", "izxz", dcpl_id, index, name, size);
     const struct virtual_mapping *mapping = mapping_at(dcpl_id, index);
     TRY_POINTER(mapping);
     API_RETURN(text_give(mapping->file_name, name, size));
@@ -218,6 +234,7 @@ ssize_t
 H5Pget_virtual_dsetname(hid_t dcpl_id, size_t index, char *name, size_t size)
 {
     API_ENTER(-1);
+    H5TRACE4("Zs", "izxz", dcpl_id, index, name, size);
     const struct virtual_mapping *mapping = mapping_at(dcpl_id, index);
     TRY_POINTER(mapping);
     API_RETURN(text_give(mapping->dataset_name, name, size));
@@ -227,6 +244,7 @@ herr_t
 H5Pset_fill_value(hid_t plist_id, hid_t type_id, const void *value)
 {
     API_ENTER(-1);
+    H5TRACE3("e", "ii*x", plist_id, type_id, value);
     SETTINGS(dcpl, plist_id, DATASET_CREATE);
     const struct type *type = NULL;
     if (value)
@@ -238,6 +256,7 @@ herr_t
 H5Pget_fill_value(hid_t plist_id, hid_t type_id, void *value)
 {
     API_ENTER(-1);
+    H5TRACE3("e", "ii*x", plist_id, type_id, value);
     const struct type *type = type_from_id(type_id);
     TRY_POINTER(type);
     REQUIRE(value, BADVALUE, "no fill value output buffer");
@@ -255,6 +274,7 @@ herr_t
 H5Pfill_value_defined(hid_t plist, H5D_fill_value_t *status)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "i*DF", plist, status);
     SETTINGS(dcpl, plist, DATASET_CREATE);
     GIVE(status, dcpl->fill.state);
     API_RETURN(0);
@@ -264,6 +284,7 @@ herr_t
 H5Pset_alloc_time(hid_t plist_id, H5D_alloc_time_t alloc_time)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "iDa", plist_id, alloc_time);
     REQUIRE((unsigned)alloc_time <= H5D_ALLOC_TIME_INCR, BADVALUE, "invalid allocation time setting");
     SETTINGS(dcpl, plist_id, DATASET_CREATE);
     dcpl->fill.allocation_time_is_chosen = alloc_time != H5D_ALLOC_TIME_DEFAULT;
@@ -276,6 +297,7 @@ herr_t
 H5Pget_alloc_time(hid_t plist_id, H5D_alloc_time_t *alloc_time)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "i*Da", plist_id, alloc_time);
     SETTINGS(dcpl, plist_id, DATASET_CREATE);
     GIVE(alloc_time, dcpl->fill.allocation_time);
     API_RETURN(0);
@@ -285,6 +307,7 @@ herr_t
 H5Pset_fill_time(hid_t plist_id, H5D_fill_time_t fill_time)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "iDf", plist_id, fill_time);
     REQUIRE((unsigned)fill_time <= H5D_FILL_TIME_IFSET, BADVALUE, "invalid fill time setting");
     SETTINGS(dcpl, plist_id, DATASET_CREATE);
     dcpl->fill.fill_time = fill_time;
@@ -295,6 +318,7 @@ herr_t
 H5Pget_fill_time(hid_t plist_id, H5D_fill_time_t *fill_time)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "i*Df", plist_id, fill_time);
     SETTINGS(dcpl, plist_id, DATASET_CREATE);
     GIVE(fill_time, dcpl->fill.fill_time);
     API_RETURN(0);

@@ -26,6 +26,7 @@ herr_t
 H5Pset_driver(hid_t plist_id, hid_t driver_id, const void *driver_info)
 {
     API_ENTER(-1);
+    H5TRACE3("e", "ii*x", plist_id, driver_id, driver_info);
     SETTINGS(fapl, plist_id, FILE_ACCESS);
     TRY_POINTER(driver_class(driver_id));
     API_RETURN(fapl_set_driver(fapl, driver_id, driver_info, NULL));
@@ -43,6 +44,7 @@ herr_t
 H5Pset_driver_by_name(hid_t plist_id, const char *driver_name, const char *driver_config)
 {
     API_ENTER(-1);
+    H5TRACE3("e", "i*s*s", plist_id, driver_name, driver_config);
     TRY(argument_name(driver_name, "driver_name"));
     API_RETURN(load_driver(plist_id, driver_name, 0, driver_config));
 }
@@ -51,6 +53,7 @@ herr_t
 H5Pset_driver_by_value(hid_t plist_id, H5FD_class_value_t driver_value, const char *driver_config)
 {
     API_ENTER(-1);
+    H5TRACE3("e", "iIs*s", plist_id, driver_value, driver_config);
     REQUIRE(driver_value >= 0, BADVALUE, "a driver's value cannot be negative");
     API_RETURN(load_driver(plist_id, NULL, driver_value, driver_config));
 }
@@ -59,6 +62,7 @@ hid_t
 H5Pget_driver(hid_t plist_id)
 {
     API_ENTER(-1);
+    H5TRACE1("i", "i", plist_id);
     SETTINGS(fapl, plist_id, FILE_ACCESS);
     API_RETURN(fapl->driver.id);
 }
@@ -67,6 +71,7 @@ const void *
 H5Pget_driver_info(hid_t plist_id)
 {
     API_ENTER(NULL);
+    H5TRACE1("*x", "i", plist_id);
     const struct fapl *fapl = plist_own_settings(plist_id, PLIST_FILE_ACCESS);
     API_RETURN(fapl ? fapl->driver.info : NULL);
 }
@@ -75,6 +80,7 @@ ssize_t
 H5Pget_driver_config_str(hid_t fapl_id, char *config_buf, size_t buf_size)
 {
     API_ENTER(-1);
+    H5TRACE3("Zs", "ixz", fapl_id, config_buf, buf_size);
     SETTINGS(fapl, fapl_id, FILE_ACCESS);
     API_RETURN(text_give(fapl->driver.config, config_buf, buf_size));
 }

@@ -7,6 +7,7 @@ herr_t
 H5Pset_buffer(hid_t plist_id, size_t size, void *tconv, void *bkg)
 {
     API_ENTER(-1);
+    H5TRACE4("e", "iz*x*x", plist_id, size, tconv, bkg);
     REQUIRE(size, BADVALUE, "buffer size must not be zero");
     SETTINGS(dxpl, plist_id, DATASET_XFER);
     dxpl->buffer_nbytes = size;
@@ -19,6 +20,7 @@ size_t
 H5Pget_buffer(hid_t plist_id, void **tconv, void **bkg)
 {
     API_ENTER(0);
+    H5TRACE3("z", "i**x**x", plist_id, tconv, bkg);
     const struct dxpl *dxpl = plist_own_settings(plist_id, PLIST_DATASET_XFER);
     if (!dxpl)
         return 0;
@@ -31,6 +33,7 @@ herr_t
 H5Pset_preserve(hid_t plist_id, hbool_t status)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "ib", plist_id, status);
     SETTINGS(dxpl, plist_id, DATASET_XFER);
     dxpl->background = status ? H5T_BKG_YES : H5T_BKG_NO;
     API_RETURN(0);
@@ -40,6 +43,7 @@ int
 H5Pget_preserve(hid_t plist_id)
 {
     API_ENTER(-1);
+    H5TRACE1("Is", "i", plist_id);
     SETTINGS(dxpl, plist_id, DATASET_XFER);
     API_RETURN(dxpl->background != H5T_BKG_NO);
 }
@@ -48,6 +52,7 @@ herr_t
 H5Pset_edc_check(hid_t plist_id, H5Z_EDC_t check)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "iZe", plist_id, check);
     REQUIRE(check == H5Z_ENABLE_EDC || check == H5Z_DISABLE_EDC, BADVALUE, "not a valid error detection setting");
     SETTINGS(dxpl, plist_id, DATASET_XFER);
     dxpl->checksums = check;
@@ -58,6 +63,7 @@ H5Z_EDC_t
 H5Pget_edc_check(hid_t plist_id)
 {
     API_ENTER(H5Z_ERROR_EDC);
+    H5TRACE1("Ze", "i", plist_id);
     SETTINGS(dxpl, plist_id, DATASET_XFER);
     API_RETURN(dxpl->checksums);
 }
@@ -66,6 +72,7 @@ herr_t
 H5Pset_filter_callback(hid_t plist_id, H5Z_filter_func_t func, void *op_data)
 {
     API_ENTER(-1);
+    H5TRACE3("e", "iZF*x", plist_id, func, op_data);
     SETTINGS(dxpl, plist_id, DATASET_XFER);
     dxpl->filter_callback = (struct filter_callback){func, op_data};
     API_RETURN(0);
@@ -75,6 +82,7 @@ herr_t
 H5Pset_type_conv_cb(hid_t dxpl_id, H5T_conv_except_func_t op, void *operate_data)
 {
     API_ENTER(-1);
+    H5TRACE3("e", "iTE*x", dxpl_id, op, operate_data);
     SETTINGS(dxpl, dxpl_id, DATASET_XFER);
     dxpl->exception_callback = (struct exception_callback){op, operate_data};
     API_RETURN(0);
@@ -84,6 +92,7 @@ herr_t
 H5Pget_type_conv_cb(hid_t dxpl_id, H5T_conv_except_func_t *op, void **operate_data)
 {
     API_ENTER(-1);
+    H5TRACE3("e", "i*TE**x", dxpl_id, op, operate_data);
     SETTINGS(dxpl, dxpl_id, DATASET_XFER);
     GIVE(op, dxpl->exception_callback.function);
     GIVE(operate_data, dxpl->exception_callback.data);
@@ -94,6 +103,7 @@ herr_t
 H5Pset_btree_ratios(hid_t plist_id, double left, double middle, double right)
 {
     API_ENTER(-1);
+    H5TRACE4("e", "iddd", plist_id, left, middle, right);
     const double ratios[] = {left, middle, right};
     for (size_t i = 0; i < COUNT_OF(ratios); i++)
         REQUIRE(ratios[i] >= 0 && ratios[i] <= 1, BADVALUE, "a split ratio must lie between 0 and 1");
@@ -106,6 +116,7 @@ herr_t
 H5Pget_btree_ratios(hid_t plist_id, double *left, double *middle, double *right)
 {
     API_ENTER(-1);
+    H5TRACE4("e", "i*d*d*d", plist_id, left, middle, right);
     SETTINGS(dxpl, plist_id, DATASET_XFER);
     GIVE(left, dxpl->split_ratios[0]);
     GIVE(middle, dxpl->split_ratios[1]);
@@ -118,6 +129,7 @@ H5Pset_vlen_mem_manager(hid_t plist_id, H5MM_allocate_t alloc_func, void *alloc_
                         void *free_info)
 {
     API_ENTER(-1);
+    H5TRACE5("e", "iMa*xMf*x", plist_id, alloc_func, alloc_info, free_func, free_info);
     SETTINGS(dxpl, plist_id, DATASET_XFER);
     dxpl->allocate = alloc_func;
     dxpl->allocate_data = alloc_info;
@@ -131,6 +143,7 @@ H5Pget_vlen_mem_manager(hid_t plist_id, H5MM_allocate_t *alloc_func, void **allo
                         void **free_info)
 {
     API_ENTER(-1);
+    H5TRACE5("e", "i*Ma**x*Mf**x", plist_id, alloc_func, alloc_info, free_func, free_info);
     SETTINGS(dxpl, plist_id, DATASET_XFER);
     GIVE(alloc_func, dxpl->allocate);
     GIVE(alloc_info, dxpl->allocate_data);
@@ -143,6 +156,7 @@ herr_t
 H5Pset_hyper_vector_size(hid_t plist_id, size_t size)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "iz", plist_id, size);
     REQUIRE(size, BADVALUE, "vector size too small");
     SETTINGS(dxpl, plist_id, DATASET_XFER);
     dxpl->vector_size = size;
@@ -153,6 +167,7 @@ herr_t
 H5Pget_hyper_vector_size(hid_t fapl_id, size_t *size)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "i*z", fapl_id, size);
     SETTINGS(dxpl, fapl_id, DATASET_XFER);
     GIVE(size, dxpl->vector_size);
     API_RETURN(0);
@@ -162,6 +177,7 @@ herr_t
 H5Pset_data_transform(hid_t plist_id, const char *expression)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "i*s", plist_id, expression);
     REQUIRE(expression, BADVALUE, "expression cannot be NULL");
     SETTINGS(dxpl, plist_id, DATASET_XFER);
     struct transform *transform = transform_parse(expression);
@@ -175,6 +191,7 @@ ssize_t
 H5Pget_data_transform(hid_t plist_id, char *expression, size_t size)
 {
     API_ENTER(-1);
+    H5TRACE3("Zs", "ixz", plist_id, expression, size);
     SETTINGS(dxpl, plist_id, DATASET_XFER);
     if (!dxpl->transform)
         return FAIL(PLIST, BADVALUE, "data transform has not been set");
@@ -196,6 +213,7 @@ H5Pset_dataset_io_hyperslab_selection(hid_t plist_id, unsigned rank, H5S_seloper
                                       const hsize_t stride[], const hsize_t count[], const hsize_t block[])
 {
     API_ENTER(-1);
+    H5TRACE7("e", "iIuSs*h*h*h*h", plist_id, rank, op, start, stride, count, block);
     REQUIRE(rank > 0 && rank <= H5S_MAX_RANK, BADVALUE, "invalid rank value: %u", rank);
     REQUIRE(op > H5S_SELECT_NOOP && op < H5S_SELECT_INVALID, UNSUPPORTED, "invalid selection operation");
     REQUIRE(start && count, BADVALUE, "start and count cannot be NULL");
@@ -219,6 +237,7 @@ herr_t
 H5Pset_selection_io(hid_t plist_id, H5D_selection_io_mode_t selection_io_mode)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "iDC", plist_id, selection_io_mode);
     SETTINGS(dxpl, plist_id, DATASET_XFER);
     dxpl->selection_io = selection_io_mode;
     API_RETURN(0);
@@ -228,6 +247,7 @@ herr_t
 H5Pget_selection_io(hid_t plist_id, H5D_selection_io_mode_t *selection_io_mode)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "i*DC", plist_id, selection_io_mode);
     SETTINGS(dxpl, plist_id, DATASET_XFER);
     GIVE(selection_io_mode, dxpl->selection_io);
     API_RETURN(0);
@@ -237,6 +257,7 @@ herr_t
 H5Pset_modify_write_buf(hid_t plist_id, hbool_t modify_write_buf)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "ib", plist_id, modify_write_buf);
     SETTINGS(dxpl, plist_id, DATASET_XFER);
     dxpl->may_modify_write_buffer = modify_write_buf;
     API_RETURN(0);
@@ -246,6 +267,7 @@ herr_t
 H5Pget_modify_write_buf(hid_t plist_id, hbool_t *modify_write_buf)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "i*b", plist_id, modify_write_buf);
     SETTINGS(dxpl, plist_id, DATASET_XFER);
     GIVE(modify_write_buf, dxpl->may_modify_write_buffer);
     API_RETURN(0);
@@ -255,6 +277,7 @@ herr_t
 H5Pget_actual_selection_io_mode(hid_t plist_id, uint32_t *actual_selection_io_mode)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "i*Iu", plist_id, actual_selection_io_mode);
     SETTINGS(dxpl, plist_id, DATASET_XFER);
     GIVE(actual_selection_io_mode, dxpl->report.selection_io_mode);
     API_RETURN(0);
@@ -264,6 +287,7 @@ herr_t
 H5Pget_no_selection_io_cause(hid_t plist_id, uint32_t *no_selection_io_cause)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "i*Iu", plist_id, no_selection_io_cause);
     SETTINGS(dxpl, plist_id, DATASET_XFER);
     GIVE(no_selection_io_cause, dxpl->report.no_selection_io_cause);
     API_RETURN(0);
@@ -275,6 +299,7 @@ herr_t
 H5Pget_mpio_actual_io_mode(hid_t plist_id, H5D_mpio_actual_io_mode_t *actual_io_mode)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "i*Di", plist_id, actual_io_mode);
     SETTINGS(dxpl, plist_id, DATASET_XFER);
     GIVE(actual_io_mode, dxpl->report.io_mode);
     API_RETURN(0);
@@ -284,6 +309,7 @@ herr_t
 H5Pget_mpio_actual_chunk_opt_mode(hid_t plist_id, H5D_mpio_actual_chunk_opt_mode_t *actual_chunk_opt_mode)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "i*Do", plist_id, actual_chunk_opt_mode);
     SETTINGS(dxpl, plist_id, DATASET_XFER);
     GIVE(actual_chunk_opt_mode, dxpl->report.chunk_mode);
     API_RETURN(0);
@@ -294,6 +320,7 @@ H5Pget_mpio_no_collective_cause(hid_t plist_id, uint32_t *local_no_collective_ca
                                 uint32_t *global_no_collective_cause)
 {
     API_ENTER(-1);
+    H5TRACE3("e", "i*Iu*Iu", plist_id, local_no_collective_cause, global_no_collective_cause);
     SETTINGS(dxpl, plist_id, DATASET_XFER);
     GIVE(local_no_collective_cause, dxpl->report.local_cause);
     GIVE(global_no_collective_cause, dxpl->report.global_cause);

@@ -33,6 +33,7 @@ herr_t
 H5Pset_filter(hid_t plist_id, H5Z_filter_t filter, unsigned int flags, size_t cd_nelmts, const unsigned int cd_values[])
 {
     API_ENTER(-1);
+    H5TRACE5("e", "iZfIuz*Iu", plist_id, filter, flags, cd_nelmts, cd_values);
     TRY(check_filter(filter, flags, cd_nelmts, cd_values));
     TRY(add_filter(plist_id, PLIST_OBJECT_CREATE, filter, flags, cd_nelmts, cd_values));
     /* Loads its plugin, if there is one, so that the filter has a name. */
@@ -45,6 +46,7 @@ H5Pmodify_filter(hid_t plist_id, H5Z_filter_t filter, unsigned int flags, size_t
                  const unsigned int cd_values[])
 {
     API_ENTER(-1);
+    H5TRACE5("e", "iZfIuz*Iu", plist_id, filter, flags, cd_nelmts, cd_values);
     TRY(check_filter(filter, flags, cd_nelmts, cd_values));
     SETTINGS(ocpl, plist_id, OBJECT_CREATE);
     API_RETURN(pipeline_modify(&ocpl->pipeline, filter, flags, cd_nelmts, cd_values));
@@ -54,6 +56,7 @@ herr_t
 H5Premove_filter(hid_t plist_id, H5Z_filter_t filter)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "iZf", plist_id, filter);
     SETTINGS(ocpl, plist_id, OBJECT_CREATE);
     API_RETURN(pipeline_remove(&ocpl->pipeline, filter));
 }
@@ -62,6 +65,7 @@ herr_t
 H5Pset_deflate(hid_t plist_id, unsigned level)
 {
     API_ENTER(-1);
+    H5TRACE2("e", "iIu", plist_id, level);
     REQUIRE(level <= 9, BADVALUE, "invalid deflate level %u", level);
     API_RETURN(add_filter(plist_id, PLIST_OBJECT_CREATE, H5Z_FILTER_DEFLATE, H5Z_FLAG_OPTIONAL, 1, &level));
 }
@@ -70,6 +74,7 @@ herr_t
 H5Pset_fletcher32(hid_t plist_id)
 {
     API_ENTER(-1);
+    H5TRACE1("e", "i", plist_id);
     API_RETURN(add_filter(plist_id, PLIST_OBJECT_CREATE, H5Z_FILTER_FLETCHER32, H5Z_FLAG_MANDATORY, 0, NULL));
 }
 
@@ -77,6 +82,7 @@ herr_t
 H5Pset_shuffle(hid_t plist_id)
 {
     API_ENTER(-1);
+    H5TRACE1("e", "i", plist_id);
     API_RETURN(add_filter(plist_id, PLIST_DATASET_CREATE, H5Z_FILTER_SHUFFLE, H5Z_FLAG_OPTIONAL, 0, NULL));
 }
 
@@ -84,6 +90,7 @@ herr_t
 H5Pset_nbit(hid_t plist_id)
 {
     API_ENTER(-1);
+    H5TRACE1("e", "i", plist_id);
     API_RETURN(add_filter(plist_id, PLIST_DATASET_CREATE, H5Z_FILTER_NBIT, H5Z_FLAG_OPTIONAL, 0, NULL));
 }
 
@@ -91,6 +98,7 @@ herr_t
 H5Pset_scaleoffset(hid_t plist_id, H5Z_SO_scale_type_t scale_type, int scale_factor)
 {
     API_ENTER(-1);
+    H5TRACE3("e", "iZaIs", plist_id, scale_type, scale_factor);
     REQUIRE(scale_factor >= 0, BADVALUE, "scale factor must be >= 0");
     REQUIRE((unsigned)scale_type <= H5Z_SO_INT, BADVALUE, "invalid scale type");
     const unsigned values[] = {scale_type, (unsigned)scale_factor};
@@ -101,6 +109,7 @@ herr_t
 H5Pset_szip(hid_t plist_id, unsigned options_mask, unsigned pixels_per_block)
 {
     API_ENTER(-1);
+    H5TRACE3("e", "iIuIu", plist_id, options_mask, pixels_per_block);
     if (!(filter_config(H5Z_FILTER_SZIP) & H5Z_FILTER_CONFIG_ENCODE_ENABLED))
         return FAIL(PLINE, NOENCODER, "this library was built without an szip encoder");
     REQUIRE(pixels_per_block % 2 == 0, BADVALUE, "pixels_per_block is not even");
@@ -115,6 +124,7 @@ int
 H5Pget_nfilters(hid_t plist_id)
 {
     API_ENTER(-1);
+    H5TRACE1("Is", "i", plist_id);
     SETTINGS(ocpl, plist_id, OBJECT_CREATE);
     API_RETURN((int)ocpl->pipeline.count);
 }
@@ -123,6 +133,7 @@ htri_t
 H5Pall_filters_avail(hid_t plist_id)
 {
     API_ENTER(-1);
+    H5TRACE1("t", "i", plist_id);
     SETTINGS(ocpl, plist_id, OBJECT_CREATE);
     for (size_t i = 0; i < ocpl->pipeline.count; i++)
         if (!filter_is_available(ocpl->pipeline.steps[i].id))
@@ -182,6 +193,7 @@ H5Pget_filter2(hid_t plist_id, unsigned idx, unsigned int *flags, size_t *cd_nel
                size_t namelen, char name[], unsigned *filter_config)
 {
     API_ENTER(-1);
+    H5TRACE8("Zf", "iIu*Iu*z*Iuzx*Iu", plist_id, idx, flags, cd_nelmts, cd_values, namelen, name, filter_config);
     API_RETURN(
         describe_at(plist_id, idx, &(struct filter_query){flags, cd_nelmts, cd_values, namelen, name, filter_config}));
 }
@@ -191,6 +203,7 @@ H5Pget_filter1(hid_t plist_id, unsigned filter, unsigned int *flags, size_t *cd_
                size_t namelen, char name[])
 {
     API_ENTER(-1);
+    H5TRACE7("Zf", "iIu*Iu*z*Iuzx", plist_id, filter, flags, cd_nelmts, cd_values, namelen, name);
     API_RETURN(describe_at(plist_id, filter, &(struct filter_query){flags, cd_nelmts, cd_values, namelen, name, NULL}));
 }
 
@@ -199,6 +212,7 @@ H5Pget_filter_by_id2(hid_t plist_id, H5Z_filter_t filter_id, unsigned int *flags
                      unsigned cd_values[], size_t namelen, char name[], unsigned *filter_config)
 {
     API_ENTER(-1);
+    H5TRACE8("e", "iZf*Iu*z*Iuzx*Iu", plist_id, filter_id, flags, cd_nelmts, cd_values, namelen, name, filter_config);
     API_RETURN(describe_filter(plist_id, filter_id,
                                &(struct filter_query){flags, cd_nelmts, cd_values, namelen, name, filter_config}));
 }
@@ -208,5 +222,6 @@ H5Pget_filter_by_id1(hid_t plist_id, H5Z_filter_t id, unsigned int *flags, size_
                      size_t namelen, char name[])
 {
     API_ENTER(-1);
+    H5TRACE7("e", "iZf*Iu*z*Iuzx", plist_id, id, flags, cd_nelmts, cd_values, namelen, name);
     API_RETURN(describe_filter(plist_id, id, &(struct filter_query){flags, cd_nelmts, cd_values, namelen, name, NULL}));
 }
