@@ -59,8 +59,10 @@ H5Acreate1(hid_t loc_id, const char *name, hid_t type_id, hid_t space_id, hid_t 
     API_ENTER(-1);
     H5TRACE5("i", "i*siii", loc_id, name, type_id, space_id, acpl_id);
     struct place place;
-    API_RETURN(
-        create_attribute(owner_self(loc_id, &place), &place, name, type_id, space_id, acpl_id, H5P_DEFAULT, NULL));
+    TRY(owner_self(loc_id, &place));
+    TRY(argument_name(name, "name"));
+    API_RETURN(OR_FAIL(create_attribute(0, &place, name, type_id, space_id, acpl_id, H5P_DEFAULT, NULL), ATTR, CANTINIT,
+                       "unable to create attribute"));
 }
 
 hid_t
@@ -113,6 +115,14 @@ api_open_attribute(const struct place *place, const char *name, hid_t aapl_id, s
 static hid_t
 open_attribute(int status, const struct place *place, const char *name, hid_t aapl_id, struct event *event)
 {
+    return OR_FAIL(status < 0 ? -1 : api_open_attribute(place, name, aapl_id, event), ATTR, CANTCREATE,
+                   "unable to %s open attribute", EVENT_MANNER(event));
+}
+
+/* The same for the calls whose outermost error has the other code. */
+static hid_t
+open_named_attribute(int status, const struct place *place, const char *name, hid_t aapl_id, struct event *event)
+{
     return OR_FAIL(status < 0 ? -1 : api_open_attribute(place, name, aapl_id, event), ATTR, CANTOPENOBJ,
                    "unable to %s open attribute", EVENT_MANNER(event));
 }
@@ -132,7 +142,9 @@ H5Aopen_name(hid_t loc_id, const char *name)
     API_ENTER(-1);
     H5TRACE2("i", "i*s", loc_id, name);
     struct place place;
-    API_RETURN(open_attribute(owner_self(loc_id, &place), &place, name, H5P_DEFAULT, NULL));
+    TRY(owner_self(loc_id, &place));
+    TRY(argument_name(name, "name"));
+    API_RETURN(open_named_attribute(0, &place, name, H5P_DEFAULT, NULL));
 }
 
 hid_t
@@ -151,8 +163,8 @@ H5Aopen_by_name(hid_t loc_id, const char *obj_name, const char *attr_name, hid_t
     API_ENTER(-1);
     H5TRACE5("i", "i*s*sii", loc_id, obj_name, attr_name, aapl_id, lapl_id);
     struct place place;
-    API_RETURN(
-        open_attribute(owner_by_name(loc_id, obj_name, lapl_id, false, &place), &place, attr_name, aapl_id, NULL));
+    API_RETURN(open_named_attribute(owner_by_name(loc_id, obj_name, lapl_id, false, &place), &place, attr_name, aapl_id,
+                                    NULL));
 }
 
 hid_t
@@ -163,7 +175,7 @@ H5Aopen_by_name_async(const char *app_file, const char *app_func, unsigned app_l
     H5TRACE9("i", "*s*sIui*s*siii", app_file, app_func, app_line, loc_id, obj_name, attr_name, aapl_id, lapl_id, es_id);
     struct place place;
     int status = owner_by_name(loc_id, obj_name, lapl_id, false, &place);
-    API_RETURN(open_attribute(status, &place, attr_name, aapl_id, EVENT(es_id)));
+    API_RETURN(open_named_attribute(status, &place, attr_name, aapl_id, EVENT(es_id)));
 }
 
 hid_t
@@ -195,8 +207,8 @@ H5Aopen_idx(hid_t loc_id, unsigned idx)
     API_ENTER(-1);
     H5TRACE2("i", "iIu", loc_id, idx);
     struct place place;
-    int status = owner_by_index(loc_id, ".", H5_INDEX_CRT_ORDER, H5_ITER_INC, idx, H5P_DEFAULT, &place);
-    API_RETURN(open_attribute(status, &place, NULL, H5P_DEFAULT, NULL));
+    TRY(owner_by_index(loc_id, ".", H5_INDEX_CRT_ORDER, H5_ITER_INC, idx, H5P_DEFAULT, &place));
+    API_RETURN(open_named_attribute(0, &place, NULL, H5P_DEFAULT, NULL));
 }
 
 static int

@@ -47,12 +47,23 @@ H5Dcreate_async(const char *app_file, const char *app_func, unsigned app_line, h
     API_RETURN(create_named_dataset(loc_id, name, type_id, space_id, lcpl_id, dcpl_id, dapl_id, EVENT(es_id)));
 }
 
+/* For the calls without a link creation list, whose errors have other codes. */
+static hid_t
+create_plain_dataset(hid_t loc_id, const char *name, hid_t type_id, hid_t space_id, hid_t dcpl_id, hid_t dapl_id)
+{
+    TRY_POINTER(vol_object_from_any_id(loc_id));
+    TRY(ARGUMENT_LIST(&dcpl_id, DATASET_CREATE));
+    return OR_FAIL(create_dataset(loc_id, name, type_id, space_id, H5P_DEFAULT, dcpl_id, dapl_id, NULL), DATASET,
+                   CANTINIT, "unable to create dataset");
+}
+
 hid_t
 H5Dcreate1(hid_t loc_id, const char *name, hid_t type_id, hid_t space_id, hid_t dcpl_id)
 {
     API_ENTER(-1);
     H5TRACE5("i", "i*siii", loc_id, name, type_id, space_id, dcpl_id);
-    API_RETURN(create_named_dataset(loc_id, name, type_id, space_id, H5P_DEFAULT, dcpl_id, H5P_DEFAULT, NULL));
+    TRY(argument_name(name, "name"));
+    API_RETURN(create_plain_dataset(loc_id, name, type_id, space_id, dcpl_id, H5P_DEFAULT));
 }
 
 hid_t
@@ -60,9 +71,7 @@ H5Dcreate_anon(hid_t loc_id, hid_t type_id, hid_t space_id, hid_t dcpl_id, hid_t
 {
     API_ENTER(-1);
     H5TRACE5("i", "iiiii", loc_id, type_id, space_id, dcpl_id, dapl_id);
-    TRY_POINTER(vol_object_from_any_id(loc_id));
-    API_RETURN(OR_FAIL(create_dataset(loc_id, NULL, type_id, space_id, H5P_DEFAULT, dcpl_id, dapl_id, NULL), DATASET,
-                       CANTINIT, "unable to create dataset"));
+    API_RETURN(create_plain_dataset(loc_id, NULL, type_id, space_id, dcpl_id, dapl_id));
 }
 
 static hid_t
@@ -102,6 +111,8 @@ H5Dopen1(hid_t loc_id, const char *name)
 {
     API_ENTER(-1);
     H5TRACE2("i", "i*s", loc_id, name);
+    TRY(argument_name(name, "name"));
+    TRY_POINTER(vol_object_from_any_id(loc_id));
     API_RETURN(open_dataset(loc_id, name, H5P_DEFAULT, NULL));
 }
 

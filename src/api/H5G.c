@@ -105,13 +105,16 @@ H5Gopen1(hid_t loc_id, const char *name)
 {
     API_ENTER(-1);
     H5TRACE2("i", "i*s", loc_id, name);
+    TRY(argument_name(name, "name"));
+    TRY_POINTER(vol_object_from_any_id(loc_id));
     API_RETURN(OR_FAIL(open_group(loc_id, name, H5P_DEFAULT, NULL), SYM, CANTOPENOBJ, "unable to open group"));
 }
 
 static int
 close_group(hid_t group_id, struct event *event)
 {
-    TRY_POINTER(vol_object_from_id(group_id, H5I_GROUP));
+    if (id_type(group_id) != H5I_GROUP)
+        return FAIL(ARGS, BADTYPE, "not a group ID");
     RECORD_CALL(H5Gclose, group_id, NULL);
     return OR_FAIL(api_close(group_id, event), SYM, CANTDEC, "cannot close the group");
 }

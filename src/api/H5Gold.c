@@ -31,12 +31,21 @@ H5Glink2(hid_t cur_loc_id, const char *cur_name, H5G_link_t type, hid_t new_loc_
     API_RETURN(create_link(cur_loc_id, cur_name, type, new_loc_id, new_name));
 }
 
+static int
+move_link(hid_t source_id, const char *source_name, hid_t target_id, const char *target_name)
+{
+    TRY_POINTER(source_id == H5L_SAME_LOC || vol_object_from_any_id(source_id));
+    TRY_POINTER(target_id == H5L_SAME_LOC || vol_object_from_any_id(target_id));
+    return OR_FAIL(api_relink(true, source_id, source_name, target_id, target_name, H5P_DEFAULT, H5P_DEFAULT), SYM,
+                   CANTMOVE, "couldn't move link");
+}
+
 herr_t
 H5Gmove(hid_t src_loc_id, const char *src_name, const char *dst_name)
 {
     API_ENTER(-1);
     H5TRACE3("e", "i*s*s", src_loc_id, src_name, dst_name);
-    API_RETURN(api_relink(true, src_loc_id, src_name, H5L_SAME_LOC, dst_name, H5P_DEFAULT, H5P_DEFAULT));
+    API_RETURN(move_link(src_loc_id, src_name, H5L_SAME_LOC, dst_name));
 }
 
 herr_t
@@ -44,7 +53,7 @@ H5Gmove2(hid_t src_loc_id, const char *src_name, hid_t dst_loc_id, const char *d
 {
     API_ENTER(-1);
     H5TRACE4("e", "i*si*s", src_loc_id, src_name, dst_loc_id, dst_name);
-    API_RETURN(api_relink(true, src_loc_id, src_name, dst_loc_id, dst_name, H5P_DEFAULT, H5P_DEFAULT));
+    API_RETURN(move_link(src_loc_id, src_name, dst_loc_id, dst_name));
 }
 
 herr_t
@@ -64,7 +73,7 @@ H5Gget_linkval(hid_t loc_id, const char *name, size_t size, char *buf)
     H5TRACE4("e", "i*szx", loc_id, name, size, buf);
     struct place place;
     TRY(place_by_name(loc_id, name, H5P_DEFAULT, false, &place));
-    API_RETURN(api_link_value(&place, buf, size));
+    API_RETURN(OR_FAIL(api_link_value(&place, buf, size), SYM, CANTGET, "cannot get the link's value"));
 }
 
 herr_t
@@ -74,7 +83,7 @@ H5Gset_comment(hid_t loc_id, const char *name, const char *comment)
     H5TRACE3("e", "i*s*s", loc_id, name, comment);
     struct place place;
     TRY(place_by_name(loc_id, name, H5P_DEFAULT, true, &place));
-    API_RETURN(api_set_comment(&place, comment));
+    API_RETURN(OR_FAIL(api_set_comment(&place, comment), SYM, CANTSET, "cannot comment on '%s'", name));
 }
 
 int
@@ -85,7 +94,8 @@ H5Gget_comment(hid_t loc_id, const char *name, size_t bufsize, char *buf)
     struct place place;
     TRY(place_by_name(loc_id, name, H5P_DEFAULT, false, &place));
     TRY(bufsize ? ARGUMENT_GIVEN(buf) : 0);
-    API_RETURN((int)api_get_comment(&place, buf, bufsize));
+    API_RETURN(
+        (int)OR_FAIL(api_get_comment(&place, buf, bufsize), SYM, CANTGET, "cannot read the comment on '%s'", name));
 }
 
 herr_t
@@ -145,7 +155,7 @@ H5Gget_objname_by_idx(hid_t loc_id, hsize_t idx, char *name, size_t size)
     H5TRACE4("Zs", "ihxz", loc_id, idx, name, size);
     struct place place;
     TRY(place_by_index(loc_id, ".", H5_INDEX_NAME, H5_ITER_INC, idx, H5P_DEFAULT, false, &place));
-    API_RETURN(api_link_name(&place, name, size));
+    API_RETURN(OR_FAIL(api_link_name(&place, name, size), SYM, CANTGET, "cannot get the link's name"));
 }
 
 H5G_obj_t

@@ -5,9 +5,9 @@
 int
 api_create_link(const struct place *place, H5VL_link_create_args_t *args, hid_t lcpl_id, struct event *event)
 {
-    TRY(ARGUMENT_LIST(&lcpl_id, LINK_CREATE));
     RECORD_CALL(H5Lcreate, place->id, place_path(place));
-    if (VOL_CALL_WITH(place->object, link_cls.create, args, place->object->data, &place->params, lcpl_id,
+    if (ARGUMENT_LIST(&lcpl_id, LINK_CREATE) < 0 ||
+        VOL_CALL_WITH(place->object, link_cls.create, args, place->object->data, &place->params, lcpl_id,
                       place->params.loc_data.loc_by_name.lapl_id, VOL_DXPL, event_request(event)) < 0)
         return FAIL(LINK, CANTCREATE, "unable to %s create link", EVENT_MANNER(event));
     return event_track(event, place->object->connector);

@@ -82,7 +82,7 @@ close_object(hid_t object_id, struct event *event)
 {
     H5I_type_t type = id_type(object_id);
     if (type != H5I_GROUP && type != H5I_DATASET && type != H5I_DATATYPE)
-        return FAIL(ARGS, CANTRELEASE, "not the ID of a group, a dataset or a datatype");
+        return FAIL(OHDR, CANTRELEASE, "not the ID of a group, a dataset or a datatype");
     RECORD_CALL(H5Oclose, object_id, NULL);
     return OR_FAIL(api_close(object_id, event), OHDR, CANTRELEASE, "cannot close the object");
 }
@@ -430,8 +430,11 @@ cork_operation(hid_t id, int operation, H5VL_native_object_optional_args_t *argu
     if (id_type(id) == H5I_FILE || id_type(id) == H5I_ATTR)
         return FAIL(ARGS, BADTYPE, "not the ID of a group, a dataset or a named datatype");
     TRY(place_self(id, &place));
-    return OR_FAIL(native_operation(&place, operation, arguments), OHDR, CANTCORK,
-                   "cannot control the object's flushes");
+    if (native_operation(&place, operation, arguments) >= 0)
+        return 0;
+    return operation == H5VL_NATIVE_OBJECT_ENABLE_MDC_FLUSHES
+               ? FAIL(OHDR, CANTUNCORK, "cannot allow the object's flushes")
+               : FAIL(OHDR, CANTCORK, "cannot hold back the object's flushes");
 }
 
 herr_t

@@ -239,7 +239,8 @@ open_attribute(H5R_ref_t *ref_ptr, hid_t rapl_id, hid_t aapl_id, struct event *e
 {
     struct place place;
     AUTO(owned_id) owner = {open_object(ref_ptr, H5R_ATTR, rapl_id, H5P_DEFAULT, NULL)};
-    TRY(owner.id);
+    if (owner.id < 0)
+        return FAIL(REFERENCE, OPENERROR, "cannot open the attribute's object");
     TRY(place_self(owner.id, &place));
     return OR_FAIL(api_open_attribute(&place, reference_of(ref_ptr)->attribute_name, aapl_id, event), REFERENCE,
                    CANTOPENOBJ, "cannot open the referenced attribute");
@@ -272,8 +273,9 @@ describe_target(const struct place *place, H5VL_object_get_args_t *args)
 static int
 type_at(const struct place *place, H5O_type_t *obj_type)
 {
-    TRY(ARGUMENT_GIVEN(obj_type));
-    return describe_target(place, &(H5VL_object_get_args_t){H5VL_OBJECT_GET_TYPE, .args.get_type = {obj_type}});
+    H5O_type_t unwanted;
+    H5VL_object_get_args_t args = {H5VL_OBJECT_GET_TYPE, .args.get_type = {obj_type ? obj_type : &unwanted}};
+    return describe_target(place, &args);
 }
 
 static ssize_t
@@ -361,7 +363,7 @@ place_of_old_reference(hid_t id, H5R_type_t type, const void *ref, H5O_token_t *
     struct file *file = file_of_old_reference(id, type, ref);
     TRY_POINTER(file);
     if (old_reference_token(file, type, ref, token) < 0)
-        return FAIL(REFERENCE, CANTDECODE, "cannot read the reference");
+        return FAIL(REFERENCE, CANTOPENOBJ, "cannot follow the reference");
     return place_by_token(id, token, place);
 }
 
@@ -434,6 +436,9 @@ H5Rget_name(hid_t loc_id, H5R_type_t ref_type, const void *ref, char *name, size
     H5TRACE5("Zs", "iRt*xxz", loc_id, ref_type, ref, name, size);
     H5O_token_t token;
     struct place place;
+    TRY_POINTER(file_of_old_reference(loc_id, ref_type, ref));
+    if (ref_type == H5R_OBJECT1 && !load_uint(ref, sizeof(hobj_ref_t)))
+        API_RETURN((ssize_t)string_copy_out("", name, size));
     TRY(place_of_old_reference(loc_id, ref_type, ref, &token, &place));
     API_RETURN(name_at(&place, name, size));
 }
