@@ -36,8 +36,8 @@ check_sizes(const struct storage *storage)
     return 0;
 }
 
-static int
-attach(struct storage *storage)
+int
+storage_attach(struct storage *storage)
 {
     TRY(check_sizes(storage));
     if (storage->layout.class == H5D_CHUNKED)
@@ -52,7 +52,7 @@ attach(struct storage *storage)
 int
 storage_create(struct storage *storage)
 {
-    TRY(attach(storage));
+    TRY(storage_attach(storage));
     if (storage->layout.class == H5D_COMPACT && storage->fill.value) {
         TRY(allocation_fill(storage, storage->layout.compact, storage->space.nelements));
         storage->layout.is_changed = true;
@@ -71,7 +71,7 @@ int
 storage_open(struct storage *storage)
 {
     struct store *store = storage->container->store;
-    TRY(attach(storage));
+    TRY(storage_attach(storage));
     if (!store_comm(store))
         return 0;
     if (storage->layout.class == H5D_COMPACT)
@@ -101,31 +101,6 @@ storage_release(struct storage *storage)
     struct transfer_file *file = storage->container ? storage->container->transfer : NULL;
     if (file && map_get(&file->storages, storage->header) == storage)
         map_remove(&file->storages, storage->header);
-}
-
-static int
-free_chunk(void *data, const hsize_t *place UNUSED, const struct chunk_record *record)
-{
-    return store_free(data, H5FD_MEM_DRAW, record->addr, record->nbytes);
-}
-
-int
-storage_delete(struct storage *storage)
-{
-    struct store *store = storage->container->store;
-    const struct layout *layout = &storage->layout;
-    chunk_cache_release(storage);
-    compact_drop_patch(storage);
-    if (layout->addr == HADDR_UNDEF || (layout->class != H5D_CONTIGUOUS && layout->class != H5D_CHUNKED))
-        return 0;
-    if (layout->class == H5D_CONTIGUOUS)
-        return store_free(store, H5FD_MEM_DRAW, layout->addr, layout->nbytes);
-    if (!storage->index)
-        TRY(attach(storage));
-    if (layout->index_kind == H5D_CHUNK_IDX_NONE)
-        return store_free(store, H5FD_MEM_DRAW, layout->addr, chunk_index_implicit_nbytes(storage->index));
-    TRY(chunk_index_iterate(storage->index, free_chunk, store));
-    return chunk_index_delete(storage->index);
 }
 
 struct tally {

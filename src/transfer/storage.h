@@ -42,11 +42,13 @@ struct storage {
 int storage_create(struct storage *storage);
 /* For a stored dataset. */
 int storage_open(struct storage *storage);
+/* What both of those start with: checks the sizes and opens the chunk index. */
+int storage_attach(struct storage *storage);
 /* Writes back cached chunks. */
 int storage_flush(struct storage *storage);
 /* Frees private state and writes nothing. */
 void storage_release(struct storage *storage);
-/* Frees the values and the chunk index in the file. */
+/* Frees the values, their blobs and the chunk index in the file. It needs no storage_open. */
 int storage_delete(struct storage *storage);
 
 /* Changes space.dims, drops and clears what falls outside, and allocates. The caller checks max_dims and saves the
