@@ -75,7 +75,7 @@ struct driver_extras {
     /* Both collective. sync waits for the storage device. */
     int (*set_size)(H5FD_t *file, haddr_t size);
     int (*sync)(H5FD_t *file);
-    /* NULL for a serial driver, whose read may then be called from any thread without the library lock. */
+    /* NULL for a serial driver, whose read and write may then be called from any thread without the library lock. */
     struct comm *(*comm)(H5FD_t *file);
 };
 

@@ -2,6 +2,7 @@
 #ifndef DRIVER_SEC2_H
 #define DRIVER_SEC2_H
 
+#include <stdatomic.h>
 #include <sys/types.h>
 
 #include "driver/driver.h"
@@ -22,7 +23,7 @@ struct posix_file {
     char *name;
     dev_t device;
     ino_t inode;
-    haddr_t eof;
+    _Atomic haddr_t eof;
     bool ignores_disabled_locks;
 };
 

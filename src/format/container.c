@@ -208,7 +208,8 @@ container_open(struct container *container, const struct fapl *fapl, unsigned fl
         return 0;
     if (fapl->drop_free_space)
         return file_space_drop(container);
-    return file_space_load(container);
+    file_space_load(container);
+    return 0;
 }
 
 static int
@@ -235,10 +236,12 @@ int
 container_finish_opening(struct container *container, unsigned flags, int status)
 {
     TRY(store_finish_opening(container->store, status));
+    /* Clients of other drivers expect no write before the first flush. */
+    bool promises_file = flags & ACCESS_CREATE && driver_extras(store_driver(container->store));
     bool changes_driver = container->superblock->forgets_driver ||
                           store_driver(container->store)->feature_flags & H5FD_FEAT_DIRTY_DRVRINFO_LOAD;
     if (flags & ACCESS_WRITE && !(flags & ACCESS_SWMR_WRITE) &&
-        (flags & ACCESS_CREATE || container->superblock->status || changes_driver))
+        (promises_file || container->superblock->status || changes_driver))
         return commit_status(container, 0, COMMIT_QUIET);
     return 0;
 }

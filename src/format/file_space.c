@@ -105,16 +105,26 @@ write_message(struct container *container)
     return object_header_write(header, &message);
 }
 
-struct adoption {
+struct listing {
     struct store *store;
-    unsigned pool;
+    VECTOR(struct range) sections;
+    hsize_t nbytes;
 };
 
-static int
-adopt(void *data, const struct free_section *section)
+static void
+listing_release(struct listing *listing)
 {
-    const struct adoption *adoption = data;
-    return store_adopt_space(adoption->store, adoption->pool, (struct range){section->start, section->nbytes});
+    free(listing->sections.items);
+}
+
+static int
+listing_add(void *data, const struct free_section *section)
+{
+    struct listing *listing = data;
+    if (!store_holds(listing->store, H5FD_MEM_DEFAULT, section->start, section->nbytes))
+        return FAIL(FSPACE, BADRANGE, "a free section lies outside the file");
+    listing->nbytes += section->nbytes;
+    return VECTOR_PUSH(&listing->sections, (struct range){section->start, section->nbytes});
 }
 
 static int
@@ -136,14 +146,19 @@ manager_load(struct container *container, unsigned pool)
     struct free_list list;
     TRY(load_checked(container, &header_kind, manager->header, header_nbytes, &in));
     TRY(free_list_decode(&in, FREE_LIST_OF_FILE, &list));
+    AUTO(listing) listing = {.store = container->store};
+    if (list.section_count) {
+        TRY(load_checked(container, &list_kind, list.sections_addr, list.sections_nbytes, &in));
+        TRY(free_list_sections_decode(&list, manager->header, &in, listing_add, &listing));
+    }
+    if (listing.nbytes != list.total_nbytes)
+        return FAIL(FSPACE, BADVALUE, "the free sections do not add up");
+    VECTOR_EACH (section, &listing.sections)
+        TRY(store_adopt_space(container->store, pool, *section));
     manager->header_space = (struct range){manager->header, header_nbytes};
-    if (list.sections_addr == HADDR_UNDEF)
-        return 0;
-    manager->list_space = (struct range){list.sections_addr, list.sections_allocated};
-    if (!list.section_count)
-        return 0;
-    TRY(load_checked(container, &list_kind, list.sections_addr, list.sections_nbytes, &in));
-    return free_list_sections_decode(&list, manager->header, &in, adopt, &(struct adoption){container->store, pool});
+    if (list.sections_addr != HADDR_UNDEF)
+        manager->list_space = (struct range){list.sections_addr, list.sections_allocated};
+    return 0;
 }
 
 static int
@@ -237,17 +252,17 @@ managers_write(struct container *container)
     return 0;
 }
 
-int
+void
 file_space_load(struct container *container)
 {
     struct file_space *space = &container->superblock->space;
     if (!space->persists || space->state != MANAGERS_STORED)
-        return 0;
+        return;
     space->state = MANAGERS_LOADED;
+    size_t depth = error_depth();
     for (unsigned pool = 0; pool < STORE_NPOOLS; pool++)
-        if (space->managers[pool].header != HADDR_UNDEF)
-            TRY(manager_load(container, pool));
-    return 0;
+        if (space->managers[pool].header != HADDR_UNDEF && manager_load(container, pool) < 0)
+            error_rewind(depth);
 }
 
 int
@@ -277,7 +292,7 @@ int
 file_space_list(struct container *container, H5FD_mem_t type, H5F_sect_info_t *out, size_t capacity, size_t *count)
 {
     struct store *store = container->store;
-    TRY(file_space_load(container));
+    file_space_load(container);
     *count = 0;
     for (unsigned pool = 0; pool < STORE_NPOOLS; pool++) {
         if (type != H5FD_MEM_DEFAULT && pool != store_pool(store, type, 1) &&
@@ -295,7 +310,7 @@ file_space_list(struct container *container, H5FD_mem_t type, H5F_sect_info_t *o
 int
 file_space_measure(struct container *container, hsize_t *free_nbytes, hsize_t *managers_nbytes)
 {
-    TRY(file_space_load(container));
+    file_space_load(container);
     *free_nbytes = *managers_nbytes = 0;
     for (unsigned pool = 0; pool < STORE_NPOOLS; pool++) {
         const struct space_manager *manager = &container->superblock->space.managers[pool];

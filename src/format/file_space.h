@@ -37,7 +37,7 @@ int file_space_decode(struct cursor *in, struct file_space *out);
 struct message file_space_message(const struct container *container, struct encoder *out);
 
 /* Each does nothing unless the file keeps managers and they are in the state before. */
-int file_space_load(struct container *container);
+void file_space_load(struct container *container); /* a manager that cannot be read is left out, and its space lost */
 int file_space_drop(struct container *container);
 /* Right after a commit. */
 int file_space_save(struct container *container);

@@ -11,9 +11,12 @@
 
 /* Twice the largest block is allowed on top of each, or a large heap would be read or written for every change. */
 enum {
-    MAX_CLEAN_NBYTES = 16 << 20,
-    MAX_DIRTY_NBYTES = 16 << 20,
-    BLOCK_OVERHEAD_NBYTES = 128,
+    FIRST_CLEAN_LIMIT = 2 << 20,
+    FIRST_DIRTY_LIMIT = 4 << 20,
+    MAX_DOUBLINGS = 4,
+    NREMEMBERED = 8192,
+    RETURNS_PER_DOUBLING = 256,
+    BLOCK_OVERHEAD_NBYTES = 192,
     CHECKSUM_NBYTES = 4
 };
 
@@ -124,6 +127,21 @@ cache_find(struct store *store, haddr_t addr)
     return &cached->block;
 }
 
+static haddr_t *
+eviction_slot(const struct block_cache *cache, haddr_t addr)
+{
+    return &cache->evicted[hash_mix(0, addr) % NREMEMBERED];
+}
+
+static void
+note_miss(struct store *store, haddr_t addr)
+{
+    struct block_cache *cache = &store->blocks;
+    store->statistics.block_misses++;
+    if (cache->evicted && *eviction_slot(cache, addr) == addr && ++cache->nreturns % RETURNS_PER_DOUBLING == 0)
+        cache->clean_doublings = MIN(cache->clean_doublings + 1, MAX_DOUBLINGS);
+}
+
 struct block *
 store_load(struct store *store, const struct block_kind *kind, haddr_t addr, size_t nbytes)
 {
@@ -137,9 +155,8 @@ store_load(struct store *store, const struct block_kind *kind, haddr_t addr, siz
     struct cached_block *cached = cached_create(store, kind, addr, nbytes);
     if (!cached)
         return NULL;
-    store->statistics.block_misses++;
-    H5FD_mem_t type = kind->memory_type;
-    return cached_enter(&store->blocks, cached, pages_read(store, type, addr, nbytes, cached->room));
+    note_miss(store, addr);
+    return cached_enter(&store->blocks, cached, pages_read(store, kind->memory_type, addr, nbytes, cached->room));
 }
 
 struct block *
@@ -362,9 +379,11 @@ store_free(struct store *store, H5FD_mem_t type, haddr_t addr, hsize_t nbytes)
 }
 
 static void
-evict(struct block_cache *cache)
+evict(struct block_cache *cache, size_t limit)
 {
-    for (size_t chances = cache->clean.count; list_exceeds(&cache->clean, MAX_CLEAN_NBYTES - MAX_CLEAN_NBYTES / 8);) {
+    if (!cache->evicted)
+        cache->evicted = calloc(NREMEMBERED, sizeof *cache->evicted);
+    for (size_t chances = cache->clean.count; list_exceeds(&cache->clean, limit - limit / 8);) {
         struct cached_block *oldest = cache->clean.first;
         if (oldest->was_used && chances) {
             chances--;
@@ -372,6 +391,8 @@ evict(struct block_cache *cache)
             list_remove(&cache->clean, oldest);
             list_append(&cache->clean, oldest);
         } else {
+            if (cache->evicted)
+                *eviction_slot(cache, oldest->block.addr) = oldest->block.addr;
             cached_drop(cache, oldest);
         }
     }
@@ -383,8 +404,9 @@ store_settle(struct store *store)
     struct block_cache *cache = &store->blocks;
     if (UNLIKELY(store->is_opening || store->is_committing))
         return;
-    if (UNLIKELY(list_exceeds(&cache->clean, MAX_CLEAN_NBYTES)))
-        evict(cache);
+    size_t limit = (size_t)FIRST_CLEAN_LIMIT << cache->clean_doublings;
+    if (UNLIKELY(list_exceeds(&cache->clean, limit)))
+        evict(cache, limit);
     if (cache->dropped.first)
         destroy_dropped(cache);
 }
@@ -428,20 +450,25 @@ void
 blocks_mark_clean(struct store *store)
 {
     struct block_cache *cache = &store->blocks;
+    size_t nrewritten = 0;
+    bool was_full = blocks_need_commit(store);
     for (struct cached_block *cached = cache->dirty.first, *next; cached; cached = next) {
         next = cached->next;
+        nrewritten += cached->committed_nbytes > 0;
         free(cached->committed);
         cached->committed = NULL;
         cached->is_dirty = false;
         list_append(&cache->clean, cached);
     }
+    if (was_full && nrewritten > cache->dirty.count / 8)
+        cache->dirty_doublings = MIN(cache->dirty_doublings + 1, MAX_DOUBLINGS);
     cache->dirty = (struct block_list){0};
 }
 
 bool
 blocks_need_commit(const struct store *store)
 {
-    return list_exceeds(&store->blocks.dirty, MAX_DIRTY_NBYTES);
+    return list_exceeds(&store->blocks.dirty, (size_t)FIRST_DIRTY_LIMIT << store->blocks.dirty_doublings);
 }
 
 void
@@ -454,6 +481,7 @@ blocks_release(struct store *store)
     }
     destroy_dropped(cache);
     map_release(&cache->index);
+    free(cache->evicted);
 }
 
 struct store_statistics *

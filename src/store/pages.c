@@ -1,6 +1,6 @@
 /*
  * The page cache, which turns many small requests into few: it reads ahead for metadata and, without MPI, holds back
- * small writes of raw data. A page that was only written to holds just its dirty bytes.
+ * small writes of raw data. A page holds one range of its bytes, which is all of them once it has proved useful.
  *
  * Under MPI-IO pages are used for committed metadata alone, and are dropped at each commit. While the file is being
  * opened, rank 0 broadcasts each one. Later, ranks cannot know what the others have cached, so rank 0 puts each page
@@ -12,12 +12,16 @@
 
 enum {
     NPAGES = 64,
-    NPAGES_WITH_FEED = 512
+    NPAGES_WITH_FEED = 1024,
+    /* Enough for an object header and what usually follows it. */
+    METADATA_GLANCE_NBYTES = 2048
 };
 
 struct page {
-    size_t dirty_from, dirty_to;
-    bool is_loaded, was_used;
+    size_t held_from, held_to;
+    size_t dirty_from, dirty_to; /* within what is held */
+    unsigned nmisses;
+    bool was_used;
     struct page_message {
         uint64_t number, ncommits;
         uint8_t bytes[PAGE_NBYTES];
@@ -91,25 +95,38 @@ page_add(struct store *store, H5FD_mem_t type, uint64_t number)
         cache->pages.items[cache->pages.count++] = page;
     if (!page)
         return NULL;
-    page->dirty_from = page->dirty_to = 0;
-    page->is_loaded = page->was_used = false;
+    page->held_from = page->held_to = page->dirty_from = page->dirty_to = page->nmisses = 0;
+    page->was_used = false;
     page->content.number = NO_PAGE;
     TRY_OR_NULL(map_put(&cache->index, number, page));
     page->content.number = number;
     return page;
 }
 
+/* Part of a page, into its place in a page's bytes. What cannot have been written is not asked for. */
+static int
+read_part(struct store *store, H5FD_mem_t type, uint64_t number, size_t from, size_t to, uint8_t *bytes)
+{
+    haddr_t addr = number * PAGE_NBYTES + from, end = store->driver_end;
+    if (!store_has_peers(store))
+        end = MIN(end, store->size - MIN(store->size, store->base));
+    size_t nbytes = addr < end ? MIN(to - from, end - addr) : 0;
+    memset(bytes + from + nbytes, 0, to - from - nbytes);
+    return nbytes ? io_read(store, type, addr, nbytes, bytes + from) : 0;
+}
+
 static int
 message_read(struct store *store, H5FD_mem_t type, uint64_t number, struct page_message *out)
 {
-    haddr_t addr = number * PAGE_NBYTES, end = MIN(store->driver_end, store->size - MIN(store->size, store->base));
-    if (store_has_peers(store))
-        end = store->driver_end;
-    size_t nbytes = addr < end ? MIN(PAGE_NBYTES, end - addr) : 0;
     out->number = number;
     out->ncommits = store->ncommits;
-    memset(out->bytes + nbytes, 0, PAGE_NBYTES - nbytes);
-    return nbytes ? io_read(store, type, addr, nbytes, out->bytes) : 0;
+    return read_part(store, type, number, 0, PAGE_NBYTES, out->bytes);
+}
+
+static bool
+page_holds(const struct page *page, size_t from, size_t to)
+{
+    return page && page->held_from <= from && to <= page->held_to;
 }
 
 static int
@@ -187,7 +204,7 @@ await_page(struct store *store, H5FD_mem_t type, uint64_t number)
             struct page *page;
             TRY_POINTER(page = page_add(store, type, message->number));
             page->content = *message;
-            page->is_loaded = true;
+            page->held_to = PAGE_NBYTES;
         }
     }
     return 0;
@@ -197,6 +214,8 @@ static int
 page_load(struct store *store, H5FD_mem_t type, struct page *page)
 {
     uint64_t number = page->content.number;
+    page->held_from = page->dirty_from;
+    page->held_to = page->dirty_to;
     if (page->dirty_to) {
         struct page_message stored;
         TRY(message_read(store, type, number, &stored));
@@ -209,49 +228,58 @@ page_load(struct store *store, H5FD_mem_t type, struct page *page)
         if (store_is_scribe(store) && is_due_in_feed(&store->pages, number))
             TRY(feed_page(&store->pages, &page->content));
     }
-    page->is_loaded = true;
+    page->held_from = 0;
+    page->held_to = PAGE_NBYTES;
     return 0;
 }
 
-/* Scattered requests would read a page each and use little of it, so a page must be asked for twice, or be next. */
+/* Scattered requests would load a page each and use little of it. */
 static bool
-is_worth_loading(struct store *store, H5FD_mem_t type, uint64_t number)
+is_worth_loading(struct store *store, H5FD_mem_t type, struct page *page, size_t from)
 {
-    struct page_cache *cache = &store->pages;
-    if (type != H5FD_MEM_DRAW && (!is_full(cache) || store_has_peers(store)))
+    const struct page_cache *cache = &store->pages;
+    if (store_has_peers(store) || page->dirty_to || page->nmisses++ >= (is_full(cache) ? 2u : type == H5FD_MEM_DRAW))
         return true;
-    uint64_t *ghost = &cache->ghosts[number % NGHOSTS];
-    bool was_missed = *ghost == number + 1;
-    *ghost = number + 1;
-    const struct page *before = map_get(&cache->index, number - 1);
-    return was_missed || (before && before->was_used && !is_full(cache));
+    if (page->held_to)
+        return from >= page->held_from && from <= page->held_to;
+    const struct page *before = map_get(&cache->index, page->content.number - 1);
+    return page_holds(before, 0, PAGE_NBYTES) && from < METADATA_GLANCE_NBYTES;
+}
+
+static struct page *
+page_fetch(struct store *store, H5FD_mem_t type, uint64_t number, size_t from, size_t to)
+{
+    if (!store_is_scribe(store) && is_collective_call(store))
+        TRY_OR_NULL(await_page(store, type, number));
+    struct page *page = map_get(&store->pages.index, number);
+    if (page_holds(page, from, to) || (!page && !(page = page_add(store, type, number))))
+        return page;
+    if (is_worth_loading(store, type, page, from))
+        return page_load(store, type, page) < 0 ? NULL : page;
+    if (type != H5FD_MEM_DRAW)
+        to = MIN(MAX(to, from + METADATA_GLANCE_NBYTES), PAGE_NBYTES);
+    page->held_from = page->held_to = 0;
+    TRY_OR_NULL(read_part(store, type, number, from, to, page->content.bytes));
+    page->held_from = from;
+    page->held_to = to;
+    return page;
 }
 
 static int
 read_in_page(struct store *store, H5FD_mem_t type, haddr_t addr, size_t nbytes, void *out)
 {
-    uint64_t number = addr / PAGE_NBYTES;
-    size_t offset = addr % PAGE_NBYTES;
-    struct page *page = map_get(&store->pages.index, number);
+    size_t from = addr % PAGE_NBYTES;
+    struct page *page = map_get(&store->pages.index, addr / PAGE_NBYTES);
     struct page_statistics *statistics = statistics_for(store, type);
     statistics->accesses++;
-    if (LIKELY(page && (page->is_loaded || (offset >= page->dirty_from && offset + nbytes <= page->dirty_to)))) {
+    if (LIKELY(page_holds(page, from, from + nbytes))) {
         statistics->hits++;
+        page->was_used = true;
     } else {
         statistics->misses++;
-        if (!page && !store_is_scribe(store) && is_collective_call(store)) {
-            TRY(await_page(store, type, number));
-            page = map_get(&store->pages.index, number);
-        }
-        if (!page && !is_worth_loading(store, type, number))
-            return io_read(store, type, addr, nbytes, out);
-        if (!page)
-            TRY_POINTER(page = page_add(store, type, number));
-        if (!page->is_loaded)
-            TRY(page_load(store, type, page));
+        TRY_POINTER(page = page_fetch(store, type, addr / PAGE_NBYTES, from, from + nbytes));
     }
-    page->was_used = true;
-    memcpy(out, page->content.bytes + offset, nbytes);
+    memcpy(out, page->content.bytes + from, nbytes);
     return 0;
 }
 
@@ -287,8 +315,13 @@ write_in_page(struct store *store, haddr_t addr, size_t nbytes, const void *byte
     ++*(page ? &statistics->hits : &statistics->misses);
     if (!page)
         TRY_POINTER(page = page_add(store, H5FD_MEM_DRAW, addr / PAGE_NBYTES));
-    if (page->dirty_to && !page->is_loaded && (from > page->dirty_to || to < page->dirty_from))
+    bool is_apart = from > page->held_to || to < page->held_from || !page->held_to;
+    if (is_apart && page->dirty_to) {
         TRY(page_load(store, H5FD_MEM_DRAW, page));
+    } else {
+        page->held_from = is_apart ? from : MIN(page->held_from, from);
+        page->held_to = is_apart ? to : MAX(page->held_to, to);
+    }
     store->pages.ndirty += !page->dirty_to;
     page->dirty_from = page->dirty_to ? MIN(page->dirty_from, from) : from;
     page->dirty_to = MAX(page->dirty_to, to);
@@ -300,7 +333,7 @@ write_in_page(struct store *store, haddr_t addr, size_t nbytes, const void *byte
 int
 pages_write(struct store *store, haddr_t addr, size_t nbytes, const void *bytes)
 {
-    if (!store->pages.serves_raw || nbytes >= PAGE_NBYTES) {
+    if (!store->pages.serves_raw || nbytes >= 2 * PAGE_NBYTES) {
         struct extent extent = {addr, nbytes, (void *)bytes};
         statistics_for(store, H5FD_MEM_DRAW)->bypasses++;
         pages_note_write(store, &extent, 1);

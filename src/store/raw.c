@@ -1,6 +1,7 @@
 #include "store/raw.h"
 
 #include "store/state.h"
+#include "trace/recorder.h"
 
 int
 store_read_raw(struct store *store, haddr_t addr, size_t nbytes, void *out)
@@ -81,6 +82,34 @@ store_write_extents(struct store *store, const struct extent *extents, size_t co
         }
     }
     return 0;
+}
+
+bool
+store_lend_begin(struct store *store, haddr_t addr, size_t nbytes)
+{
+    if (!store->is_writable || store->is_poisoned || !store_holds(store, H5FD_MEM_DRAW, addr, nbytes) ||
+        !store_share_begin(store))
+        return false;
+    store_share_end(store);
+    io_wait_for_sharers(store);
+    pages_drop(store);
+    store->size = MAX(store->size, store->base + addr + nbytes);
+    return true;
+}
+
+int
+store_write_shared(struct store *store, haddr_t addr, size_t nbytes, const void *bytes)
+{
+    RECORD_REQUEST(store->name, REQUEST_WRITE, store->base + addr, nbytes);
+    return store->extras->write(store->file, store->base, &(struct extent){addr, nbytes, (void *)bytes}, 1, false);
+}
+
+int
+store_lend_end(struct store *store, int status)
+{
+    if (status < 0)
+        store_poison(store);
+    return status;
 }
 
 bool

@@ -27,4 +27,12 @@ bool store_share_begin(struct store *store);
 int store_read_shared(struct store *store, haddr_t addr, size_t nbytes, void *out);
 void store_share_end(struct store *store);
 
+/*
+ * Writing from workers while the caller keeps the library lock. store_lend_begin says whether this file allows it for
+ * the range; if so, any thread may call store_write_shared within it. store_lend_end poisons the store after a failure.
+ */
+bool store_lend_begin(struct store *store, haddr_t addr, size_t nbytes);
+int store_write_shared(struct store *store, haddr_t addr, size_t nbytes, const void *bytes);
+int store_lend_end(struct store *store, int status);
+
 #endif

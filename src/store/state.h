@@ -27,11 +27,14 @@ struct block_cache {
     struct map index;
     struct block_list clean, dirty, dropped;
     uint64_t generation;
+    /* Each limit doubles when its blocks keep coming back after they were evicted, or committed. */
+    unsigned clean_doublings, dirty_doublings;
+    haddr_t *evicted; /* a table by hash that remembers recent evictions; NULL before the first */
+    size_t nreturns;
 };
 
 enum {
-    PAGE_NBYTES = 32 << 10,
-    NGHOSTS = 64
+    PAGE_NBYTES = 16 << 10
 };
 
 struct page_cache {
@@ -39,7 +42,7 @@ struct page_cache {
     VECTOR(struct page *) pages;
     size_t hand, ndirty;
     bool serves_metadata, serves_raw;
-    uint64_t ghosts[NGHOSTS]; /* of pages that were missed once and not loaded, the number plus one */
+
     /* Between ranks. */
     struct feed *feed;
     struct ranges fed, unfed; /* page numbers: that have been through the feed; that rank 0 has read and not sent */

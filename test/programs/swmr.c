@@ -1,6 +1,7 @@
 /*
- * swmr write|start|die|read FILE: a writer that appends rows to a plain, a compressed and a twice unlimited dataset,
- * and a reader that checks each row as it appears. The writer makes FILE.ready, and waits for FILE.reading.
+ * swmr write|start|die|read|check FILE: a writer that appends rows to a plain, a compressed and a twice unlimited
+ * dataset, and a reader that checks each row as it appears. The writer makes FILE.ready, and waits for FILE.reading.
+ * check reads without SWMR.
  */
 #include <signal.h>
 #include <stdio.h>
@@ -113,11 +114,11 @@ write_rows(const char *name, const char *mode)
 }
 
 static void
-read_rows(const char *name)
+read_rows(const char *name, unsigned flags)
 {
     static int values[NROWS * NCOLUMNS];
     await(marker(name, "ready"));
-    hid_t file = MUST(H5Fopen(name, H5F_ACC_RDONLY | H5F_ACC_SWMR_READ, H5P_DEFAULT)), datasets[NDATASETS];
+    hid_t file = MUST(H5Fopen(name, flags, H5P_DEFAULT)), datasets[NDATASETS];
     for (int i = 0; i < NDATASETS; i++)
         datasets[i] = MUST(H5Dopen2(file, names[i], H5P_DEFAULT));
     post(marker(name, "reading"));
@@ -145,7 +146,9 @@ main(int argc, char **argv)
         return 2;
     alarm(120);
     if (strcmp(argv[1], "read") == 0)
-        read_rows(argv[2]);
+        read_rows(argv[2], H5F_ACC_RDONLY | H5F_ACC_SWMR_READ);
+    else if (strcmp(argv[1], "check") == 0)
+        read_rows(argv[2], H5F_ACC_RDONLY);
     else
         write_rows(argv[2], argv[1]);
     return 0;

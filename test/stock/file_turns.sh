@@ -21,10 +21,9 @@ for setting in earliest latest persistent paged unmanaged narrow shared aligned;
     on_stock "$STOCK/bin/h5stat" -s -S ours-first.h5 >/dev/null
 done
 
-# Space that one library frees is found again by the other: the last of these steps deletes one large dataset and
-# the one before that makes another.
+# Space that one library frees is found again by the other. Without that, these files would be over twice as large.
 for setting in persistent paged; do
     play "$setting" mixed.h5 h5loom stock
     play "$setting" stock.h5 stock
-    (($(stat -c %s mixed.h5) < 2 * $(stat -c %s stock.h5)))
+    ((2 * $(stat -c %s mixed.h5) < 3 * $(stat -c %s stock.h5)))
 done
