@@ -141,7 +141,7 @@ attribute_create(const struct location *object, const char *name, hid_t type_id,
     struct container *container = file_container(object->file);
     if (!name || !*name)
         return FAIL_NULL(ARGS, BADVALUE, "no attribute name given");
-    if (space->class == H5S_NO_CLASS)
+    if (space->class == H5S_NO_CLASS || (space->class == H5S_SIMPLE && !space->rank))
         return FAIL_NULL(ATTR, BADVALUE, "dataspace extent has not been set");
     AUTO(stored_type) type = {0};
     TRY_OR_NULL(store_check_writable(container->store));
