@@ -9,4 +9,7 @@ printf '#include <%s.h>\n' hdf5 hdf5_hl H5VLconnector H5VLconnector_passthru H5V
 cat headers.c generated.c >calls.c
 "${compiler[@]}" "${include[@]}" -O0 -w calls.c "$H5LOOM_SOURCE/test/programs/bad_calls.c" -o bad_calls \
     -L"$H5LOOM_PREFIX/lib" -lhdf5_hl -lhdf5 -lcmocka
-./bad_calls "$@"
+# H5check_version ends the program on purpose unless it is told not to.
+HDF5_DISABLE_VERSION_CHECK=2 ./bad_calls "$@" && ! grep 'runtime error' errors.txt && exit
+grep -a 'SUMMARY' errors.txt || true
+exit 1

@@ -1,6 +1,7 @@
 /* Dataset transfer lists, and the queries about what the last transfer did. */
 #include "api/properties.h"
 #include "plist/dxpl.h"
+#include "space/hyperslab.h"
 #include "space/selection.h"
 
 herr_t
@@ -226,6 +227,7 @@ H5Pset_dataset_io_hyperslab_selection(hid_t plist_id, unsigned rank, H5S_seloper
         TRY(init_vast_space(&space, rank));
     }
     TRY(selection_add_hyperslab(&space, op, start, stride, count, block));
+    TRY(hyperslab_settle(&space));
     struct space *selection = space_copy(&space);
     TRY_POINTER(selection);
     space_destroy(dxpl->selection);

@@ -33,8 +33,6 @@ H5Pset_attr_phase_change(hid_t plist_id, unsigned max_compact, unsigned min_dens
     SETTINGS(ocpl, plist_id, OBJECT_CREATE);
     ocpl->max_compact_attributes = max_compact;
     ocpl->min_dense_attributes = min_dense;
-    set_header_flag(ocpl, OCPL_STORE_PHASE_CHANGE,
-                    max_compact != OCPL_DEFAULT_MAX_COMPACT || min_dense != OCPL_DEFAULT_MIN_DENSE);
     API_RETURN(0);
 }
 

@@ -9,7 +9,7 @@
 enum {
     OCPL_TRACK_ATTRIBUTE_ORDER = 0x04,
     OCPL_INDEX_ATTRIBUTE_ORDER = 0x08,
-    OCPL_STORE_PHASE_CHANGE = 0x10, /* set while the two thresholds differ from their defaults */
+    OCPL_STORE_PHASE_CHANGE = 0x10, /* in headers only: in a list the two thresholds tell */
     OCPL_STORE_TIMES = 0x20
 };
 

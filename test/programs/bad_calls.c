@@ -207,7 +207,7 @@ static int
 exercise(const struct function *function)
 {
     alarm(SECONDS_ALLOWED);
-    if (!freopen("/dev/null", "w", stdout) || !freopen("errors.txt", "w", stderr))
+    if (!freopen("/dev/null", "w", stdout) || !freopen("errors.txt", "a", stderr))
         return 1;
     H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
     for (const char *letter = function->name; *letter; letter++)

@@ -19,12 +19,12 @@ sub argument {
     return qq(some_id("$function", "$name")) if $type eq 'hid_t';
     return qq(some_ids("$function", "$name")) if $type eq 'hid_t*';
     return qq(some_text("$name")) if $type eq 'char*' && $parameter =~ /\bconst\b/;
-    return qq(some_memory("$name", ) . ($type eq 'hsize_t*' ? 1 : 0) . ')' if $type =~ /\*$/;
+    return qq{some_memory("$name", } . ($type eq 'hsize_t*' ? 1 : 0) . ')' if $type =~ /\*$/;
     return qq(($type)some_callback("$name")) if $is_callback{$type};
     return uc($type) . '_NULL' if $type =~ /^MPI_(?:Comm|Info)$/;
     return "($type){0}" if $type eq 'H5O_token_t';
     # A large size would promise more memory than the call is given.
-    return qq(some_number("$name", ) . ($type =~ /^(?:H5\w+_t|int)$/ ? 1 : 0) . ')';
+    return qq{some_number("$name", } . ($type =~ /^(?:H5\w+_t|int)$/ ? 1 : 0) . ')';
 }
 
 print qq(#include "programs/bad_calls.h"\n);
