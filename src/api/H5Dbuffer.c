@@ -14,7 +14,7 @@ take_selection(hid_t space_id, hid_t type_id, const void *buffer, struct space *
     *element_nbytes = type->nbytes;
     if (!buffer)
         return FAIL(ARGS, BADVALUE, "no buffer is given");
-    if (space->class == H5S_SIMPLE && !space->rank)
+    if (!space_has_extent(space))
         return FAIL(ARGS, BADVALUE, "the dataspace has no extent yet");
     if (!selection_fits(space, space->dims))
         return FAIL(DATASPACE, BADRANGE, "the selection, with its offset, is not within the extent");

@@ -12,6 +12,8 @@ struct pass {
     /* The result, which may be a part of the input. */
     const uint8_t *out;
     size_t out_nbytes;
+    /* Whether the input is a shuffle's result. */
+    bool is_shuffled;
     /* Only when reversing. */
     bool skip_checksums;
     size_t chunk_nbytes;
@@ -33,6 +35,10 @@ pass_unchanged(struct pass *pass)
     pass->out_nbytes = pass->in_nbytes;
     return 0;
 }
+
+enum {
+    PASS_DECLINED = 1 /* from apply: the chunk is to be stored without this filter, even a mandatory one */
+};
 
 struct builtin_filter {
     const char *name;

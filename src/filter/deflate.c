@@ -1,5 +1,6 @@
 /* The deflate filter: one zlib stream. Its one value is the level, 0 to 9. */
 #include "filter/builtin.h"
+#include "filter/noise.h"
 #include "filter/workspace.h"
 
 enum inflation {
@@ -20,24 +21,59 @@ no_memory(void)
 void
 deflate_release(struct workspace *workspace)
 {
-    libdeflate_free_compressor(TAKE(workspace->compressor));
+    for (size_t level = 0; level < COUNT_OF(workspace->compressors); level++)
+        libdeflate_free_compressor(TAKE(workspace->compressors[level]));
     libdeflate_free_decompressor(TAKE(workspace->decompressor));
 }
 
-static int
-compress_chunk(struct workspace *workspace, unsigned level, struct pass *pass)
+/*
+ * The fastest of libdeflate's levels whose output is as small as zlib's, by zlib's level. Its level 1 misses short and
+ * distant matches, which matters little only where shuffling has shown much of each number to be noise.
+ */
+static const uint8_t plain_levels[] = {0, 2, 2, 2, 3, 5, 6, 7, 8, 9}, noisy_levels[] = {0, 1, 1, 1, 1, 3, 5, 7, 8, 9};
+
+enum {
+    ZLIB_HEAD_NBYTES = 2,
+    ZLIB_TAIL_NBYTES = 4,
+    STORED_HEAD_NBYTES = 5,
+    MAX_STORED_NBYTES = 65535
+};
+
+/* Blocks that are not the last one. They end on a whole byte, so any deflate stream can follow them. */
+static uint8_t *
+store_blocks(uint8_t *out, const uint8_t *in, size_t nbytes)
 {
-    if (!workspace->compressor || workspace->level != level) {
-        libdeflate_free_compressor(workspace->compressor);
-        workspace->level = level;
-        if (!(workspace->compressor = libdeflate_alloc_compressor((int)level)))
-            return no_memory();
+    for (size_t done = 0; done < nbytes; done += MAX_STORED_NBYTES) {
+        size_t length = MIN(nbytes - done, MAX_STORED_NBYTES);
+        store_uint(out, STORED_HEAD_NBYTES, (uint64_t)length << 8 | (uint64_t)(length ^ 0xffff) << 24);
+        out = mempcpy(out + STORED_HEAD_NBYTES, in + done, length);
     }
+    return out;
+}
+
+static int
+compress_chunk(struct workspace *workspace, unsigned zlib_level, struct pass *pass)
+{
+    size_t nstored = zlib_level ? noise_prefix(pass->in, pass->in_nbytes) : 0, nleft = pass->in_nbytes - nstored;
+    unsigned level = (pass->is_shuffled && nstored > pass->in_nbytes / 5 ? noisy_levels : plain_levels)[zlib_level];
+    if (!workspace->compressors[level] && !(workspace->compressors[level] = libdeflate_alloc_compressor((int)level)))
+        return no_memory();
+    struct libdeflate_compressor *compressor = workspace->compressors[level];
+    size_t room = libdeflate_deflate_compress_bound(compressor, nleft);
     uint8_t *out;
-    TRY_POINTER(out = pass_output(pass, libdeflate_zlib_compress_bound(workspace->compressor, pass->in_nbytes)));
-    pass->out_nbytes =
-        libdeflate_zlib_compress(workspace->compressor, pass->in, pass->in_nbytes, out, pass->out_nbytes);
-    return pass->out_nbytes ? 0 : FAIL(PLINE, CANTFILTER, "deflate failed");
+    TRY_POINTER(out = pass_output(pass, ZLIB_HEAD_NBYTES + nstored +
+                                            STORED_HEAD_NBYTES * divide_up(nstored, MAX_STORED_NBYTES) + room +
+                                            ZLIB_TAIL_NBYTES));
+    /* A window of 32 KB, then a hint at the level with the bits that make the two bytes a multiple of 31. */
+    out[0] = 0x78;
+    out[1] = zlib_level < 2 ? 0x01 : zlib_level < 6 ? 0x5e : zlib_level == 6 ? 0x9c : 0xda;
+    uint8_t *at = store_blocks(out + ZLIB_HEAD_NBYTES, pass->in, nstored);
+    size_t nbytes = libdeflate_deflate_compress(compressor, pass->in + nstored, nleft, at, room);
+    if (!nbytes)
+        return FAIL(PLINE, CANTFILTER, "deflate failed");
+    store_uint(at + nbytes, ZLIB_TAIL_NBYTES, __builtin_bswap32(libdeflate_adler32(1, pass->in, pass->in_nbytes)));
+    pass->out_nbytes = (size_t)(at - out) + nbytes + ZLIB_TAIL_NBYTES;
+    return 0;
 }
 
 static int
@@ -57,9 +93,11 @@ inflate_chunk(struct workspace *workspace, struct pass *pass, uint8_t *out)
 void
 deflate_release(struct workspace *workspace)
 {
-    deflateEnd(workspace->compressor);
+    for (size_t level = 0; level < COUNT_OF(workspace->compressors); level++) {
+        deflateEnd(workspace->compressors[level]);
+        free(TAKE(workspace->compressors[level]));
+    }
     inflateEnd(workspace->decompressor);
-    free(TAKE(workspace->compressor));
     free(TAKE(workspace->decompressor));
 }
 
@@ -84,15 +122,11 @@ pump(z_stream *stream, int (*work)(z_stream *, int), struct pass *pass, uint8_t 
 static int
 compress_chunk(struct workspace *workspace, unsigned level, struct pass *pass)
 {
-    if (!workspace->compressor)
-        TRY_POINTER(workspace->compressor = memory_zeroed(1, sizeof(z_stream)));
-    z_stream *stream = workspace->compressor;
-    if (workspace->level != level || deflateReset(stream) != Z_OK) {
-        deflateEnd(stream);
-        workspace->level = level;
-        if (deflateInit(stream, (int)level) != Z_OK)
-            return no_memory();
-    }
+    if (!workspace->compressors[level])
+        TRY_POINTER(workspace->compressors[level] = memory_zeroed(1, sizeof(z_stream)));
+    z_stream *stream = workspace->compressors[level];
+    if (deflateReset(stream) != Z_OK && deflateInit(stream, (int)level) != Z_OK)
+        return no_memory();
     uint8_t *out;
     TRY_POINTER(out = pass_output(pass, deflateBound(stream, pass->in_nbytes)));
     return pump(stream, deflate, pass, out) == Z_STREAM_END ? 0 : FAIL(PLINE, CANTFILTER, "deflate failed");

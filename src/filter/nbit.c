@@ -182,6 +182,7 @@ nbit_reverse(struct pass *pass)
 
 struct description {
     size_t count;
+    size_t nested_end; /* where the first array of arrays or compounds ends, or 0 */
     unsigned values[MAX_NVALUES];
 };
 
@@ -206,9 +207,11 @@ describe(struct description *description, const struct type *type)
 {
     put(description, kind_of(type));
     put(description, type->nbytes);
-    if (type->class == H5T_ARRAY)
-        return describe(description, type->base);
-    if (type->class == H5T_COMPOUND) {
+    if (type->class == H5T_ARRAY) {
+        TRY(describe(description, type->base));
+        if (!description->nested_end && (type->base->class == H5T_ARRAY || type->base->class == H5T_COMPOUND))
+            description->nested_end = description->count;
+    } else if (type->class == H5T_COMPOUND) {
         put(description, type->members.count);
         VECTOR_EACH (member, &type->members) {
             put(description, member->offset);
@@ -233,10 +236,14 @@ nbit_prepare(struct filter_step *step, const struct filter_target *target)
 {
     struct description description;
     description.count = VALUE_TYPE;
+    description.nested_end = 0;
     description.values[VALUE_IS_UNPACKED] = true;
     TRY(filter_target_nelements(target, &description.values[VALUE_NELEMENTS]));
     if (kind_of(target->type) != PART_OTHER)
         TRY(describe(&description, target->type));
+    /* HDF5 1.14 loses its place after such an array, and would read the members that follow wrongly. */
+    if (description.nested_end && description.nested_end < description.count)
+        description.values[VALUE_IS_UNPACKED] = true;
     description.values[VALUE_COUNT] = (unsigned)description.count;
     return filter_step_set_values(step, description.count, description.values);
 }

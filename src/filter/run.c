@@ -96,7 +96,7 @@ is_forgiven(struct run *run, H5Z_filter_t id)
     return run->options->on_failure(id, copy->bytes, copy->nbytes, run->options->failure_data) != H5Z_CB_FAIL;
 }
 
-/* Returns 1 if the step was left out. */
+/* Returns PASS_DECLINED if the step was left out. */
 static int
 run_step(struct run *run, struct pass *pass, bool is_reverse)
 {
@@ -106,7 +106,7 @@ run_step(struct run *run, struct pass *pass, bool is_reverse)
     bool is_optional = !is_reverse && step->flags & H5Z_FLAG_OPTIONAL;
     if (!builtin && !foreign) {
         if (is_optional)
-            return 1;
+            return PASS_DECLINED;
         return is_reverse ? FAIL(PLINE, READERROR, "required filter '%s' (%d) is not registered, and no plugin has it",
                                  step->name ? step->name : "", step->id)
                           : FAIL(PLINE, WRITEERROR, "required filter %d is not registered", step->id);
@@ -115,14 +115,16 @@ run_step(struct run *run, struct pass *pass, bool is_reverse)
     pass->in_nbytes = run->nbytes;
     size_t depth = error_depth();
     unsigned flags = (is_reverse ? H5Z_FLAG_REVERSE : 0) | (pass->skip_checksums ? H5Z_FLAG_SKIP_EDC : 0);
-    if ((builtin ? (is_reverse ? builtin->reverse : builtin->apply)(pass) : run_foreign(foreign, flags, pass)) == 0) {
+    int result = builtin ? (is_reverse ? builtin->reverse : builtin->apply)(pass) : run_foreign(foreign, flags, pass);
+    if (result == 0) {
         run->bytes = pass->out;
         run->nbytes = pass->out_nbytes;
-        return 0;
     }
+    if (result >= 0)
+        return result;
     if (is_optional || is_forgiven(run, step->id)) {
         error_rewind(depth);
-        return 1;
+        return PASS_DECLINED;
     }
     return is_reverse ? FAIL(PLINE, READERROR, "filter returned failure during read (filter %d)", step->id)
                       : FAIL(PLINE, WRITEERROR, "filter returned failure during write (filter %d)", step->id);
@@ -137,9 +139,12 @@ pipeline_apply(const struct pipeline *pipeline, const struct filter_options *opt
     AUTO(run) run = {.options = options ? options : &default_options, .bytes = chunk, .nbytes = nbytes};
     TRY(run_start(&run));
     *skipped_mask = 0;
+    bool is_shuffled = false;
     for (size_t i = 0; i < pipeline->count; i++) {
-        int skipped = run_step(&run, &(struct pass){.step = &pipeline->steps[i], .room = free_scratch(&run)}, false);
+        struct pass pass = {.step = &pipeline->steps[i], .is_shuffled = is_shuffled, .room = free_scratch(&run)};
+        int skipped = run_step(&run, &pass, false);
         TRY(skipped);
+        is_shuffled = !skipped && pass.step->id == H5Z_FILTER_SHUFFLE && pass.out != pass.in;
         *skipped_mask |= (uint32_t)skipped << i;
     }
     /* Copying the result lets a caller hold many compressed chunks without a worst-case buffer for each. */

@@ -3,7 +3,7 @@
  * Floating-point distances are first multiplied by a power of ten and rounded. All ones stands for the fill value.
  *
  * A stream is a head of 21 bytes (the bits of a code in 4, the number 8 in 1, the minimum in 8, zeros) and then the
- * codes in bits / 8 + 1 bytes; or, where a code would be as wide as an element, the elements in little-endian order.
+ * codes in bits / 8 + 1 bytes. HDF5 1.14.6 refuses codes as wide as an element, so such a chunk skips the filter.
  */
 #include <math.h>
 
@@ -144,7 +144,7 @@ order_key(const struct scaling *scaling, uint64_t bits)
     return bits ^ (bits & sign ? sign | (sign - 1) : sign);
 }
 
-/* Finds the minimum and the width of a code. Values that no code can stand for keep the elements as they are. */
+/* Finds the minimum and the width of a code. Values that no code can stand for take the whole width. */
 static void
 measure(struct scaling *scaling, const uint8_t *elements)
 {
@@ -174,13 +174,6 @@ measure(struct scaling *scaling, const uint8_t *elements)
         scaling->nbits = log2_floor(largest_code + scaling->has_fill) + 1;
 }
 
-static void
-copy_reordered(const struct scaling *scaling, const uint8_t *in, uint8_t *out)
-{
-    for (size_t i = 0; i < scaling->nelements; i++)
-        store_uint(out + i * scaling->nbytes, scaling->nbytes, element_at(scaling, in, i));
-}
-
 static int
 scale_offset_apply(struct pass *pass)
 {
@@ -190,19 +183,16 @@ scale_offset_apply(struct pass *pass)
         return pass_unchanged(pass);
     const uint8_t *in = pass->in;
     measure(&scaling, in);
-    bool is_whole = scaling.nbits == 8 * scaling.nbytes;
+    if (scaling.nbits == 8 * scaling.nbytes)
+        return PASS_DECLINED;
     uint8_t *out;
-    TRY_POINTER(out = pass_output(pass, HEAD_NBYTES + (uint64_t)scaling.nelements * scaling.nbits / 8 + !is_whole +
-                                            BITS_SLACK_NBYTES));
+    TRY_POINTER(
+        out = pass_output(pass, HEAD_NBYTES + (uint64_t)scaling.nelements * scaling.nbits / 8 + 1 + BITS_SLACK_NBYTES));
     pass->out_nbytes -= BITS_SLACK_NBYTES;
     memset(out, 0, HEAD_NBYTES + 1);
     store_uint(out, 4, scaling.nbits);
     out[4] = 8;
     store_uint(out + 5, 8, scaling.minimum);
-    if (is_whole) {
-        copy_reordered(&scaling, in, out + HEAD_NBYTES);
-        return 0;
-    }
     const struct scaling fixed = scaling;
     struct bit_writer writer = {.at = out + HEAD_NBYTES};
     for (size_t i = 0; fixed.nbits && i < fixed.nelements; i++) {
@@ -231,14 +221,13 @@ scale_offset_reverse(struct pass *pass)
     scaling.nbits = (unsigned)load_uint(pass->in, 4);
     scaling.minimum = load_uint(pass->in + 5, MIN(pass->in[4], 8));
     struct bit_reader reader = {pass->in + HEAD_NBYTES, pass->in_nbytes - HEAD_NBYTES, 0};
+    if (scaling.nbits == 8 * scaling.nbytes)
+        return FAIL(PLINE, UNSUPPORTED,
+                    "the scale-offset codes are as wide as the elements, which HDF5 1.14.6 does not read");
     if (scaling.nbits > 8 * scaling.nbytes || reader.nbytes < divide_up((uint64_t)scaling.nelements * scaling.nbits, 8))
         return FAIL(PLINE, READERROR, "the scale-offset stream cannot hold codes of %u bits", scaling.nbits);
     uint8_t *out;
     TRY_POINTER(out = pass_output(pass, pass->chunk_nbytes));
-    if (scaling.nbits == 8 * scaling.nbytes) {
-        copy_reordered(&scaling, reader.bytes, out);
-        return 0;
-    }
     const struct scaling fixed = scaling;
     for (size_t i = 0; i < fixed.nelements; i++) {
         uint64_t code = fixed.nbits ? bits_get(&reader, fixed.nbits) : 0;

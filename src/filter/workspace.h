@@ -6,9 +6,8 @@
 
 struct workspace {
     struct buffer scratch[2];
-    /* Of deflate.c. */
-    void *compressor, *decompressor;
-    unsigned level;
+    /* Of deflate.c; a compressor for each level that has been used. */
+    void *compressors[10], *decompressor;
 };
 
 /* The calling thread's, which is freed when the thread ends. */

@@ -12,57 +12,86 @@ static const unsigned kept_by[] = {
     [H5S_SELECT_NOTA] = KEEP_ONLY_SECOND,
 };
 
+/* A hyperslab as the program gives it, or as axes, which are step numbers apart. */
+struct spelling {
+    const hsize_t *start, *stride, *count, *block;
+    size_t step;
+};
+
+static inline struct spelling
+spelling_of(const struct axis *axes)
+{
+    return (struct spelling){&axes->start, &axes->stride, &axes->count, &axes->block, sizeof *axes / sizeof(hsize_t)};
+}
+
+static inline struct axis
+spelled_axis(struct spelling spelling, unsigned dimension)
+{
+    size_t i = dimension * spelling.step;
+    return (struct axis){spelling.start[i], spelling.stride ? spelling.stride[i] : 1, spelling.count[i],
+                         spelling.block ? spelling.block[i] : 1};
+}
+
 /* Counts the elements: 0 if some axis is empty, H5S_UNLIMITED if one is endless. */
-static int
-check_axes(unsigned rank, const struct axis *axes, hsize_t *out)
+static inline __attribute__((always_inline)) int
+check_axes(unsigned rank, struct spelling spelling, hsize_t *out)
 {
     bool is_unlimited = false, is_too_large = false;
     hsize_t nelements = 1;
-    for (const struct axis *axis = axes; axis < axes + rank; axis++) {
-        if (axis->count > 1 && axis->stride < axis->block)
+    for (unsigned d = 0; d < rank; d++) {
+        const struct axis axis = spelled_axis(spelling, d);
+        if (UNLIKELY(axis.count > 1 && axis.stride < axis.block))
             return FAIL(ARGS, BADVALUE, "hyperslab blocks overlap");
-        if (!axis->count || !axis->block) {
+        if (UNLIKELY(!axis.count || !axis.block)) {
             *out = 0;
             return 0;
         }
-        if (UNLIKELY(axis_is_unlimited(axis))) {
-            if (is_unlimited || axis->count == axis->block)
-                return FAIL(DATASPACE, UNSUPPORTED, "a selection can have only one unlimited count or block");
-            is_unlimited = true;
-            continue;
+        if (UNLIKELY((axis.start | axis.stride | axis.count | axis.block) >> 31)) {
+            hsize_t end;
+            if (axis_is_unlimited(&axis)) {
+                if (is_unlimited || axis.count == axis.block)
+                    return FAIL(DATASPACE, UNSUPPORTED, "a selection can have only one unlimited count or block");
+                is_unlimited = true;
+                continue;
+            }
+            is_too_large |= multiply_overflows(axis.count - 1, axis.stride, &end) ||
+                            add_overflows(end, axis.block, &end) || add_overflows(end, axis.start, &end);
         }
-        hsize_t end;
-        is_too_large |= multiply_overflows(axis->count - 1, axis->stride, &end) ||
-                        add_overflows(end, axis->block, &end) || add_overflows(end, axis->start, &end) ||
-                        multiply_overflows(nelements, axis->count * axis->block, &nelements);
+        is_too_large |= multiply_overflows(nelements, axis.count * axis.block, &nelements);
     }
-    if (is_too_large || nelements == H5S_UNLIMITED)
+    if (UNLIKELY(is_too_large || nelements == H5S_UNLIMITED))
         return FAIL(DATASPACE, OVERFLOW, "the hyperslab reaches beyond the largest coordinate or element count");
     *out = is_unlimited ? H5S_UNLIMITED : nelements;
+    return 0;
+}
+
+static inline __attribute__((always_inline)) int
+set_regular(struct space *space, struct spelling spelling)
+{
+    hsize_t nelements;
+    const unsigned rank = space->rank;
+    TRY(check_axes(rank, spelling, &nelements));
+    selection_reset(space, nelements ? SELECTION_REGULAR : SELECTION_NONE, nelements);
+    space->is_unlimited = nelements == H5S_UNLIMITED;
+    uint32_t merged = 0;
+    for (unsigned d = 0; d < rank; d++) {
+        struct axis axis = spelled_axis(spelling, d);
+        space->given_strides[d] = axis.stride;
+        if (axis.count > 1 && axis.stride == axis.block) {
+            merged |= 1u << d;
+            axis.block = axis.count == H5S_UNLIMITED ? H5S_UNLIMITED : axis.count * axis.block;
+            axis.count = 1;
+        }
+        space->axes[d] = (struct axis){axis.start, axis.count == 1 ? 1 : axis.stride, axis.count, axis.block};
+    }
+    space->merged_axes = merged;
     return 0;
 }
 
 int
 hyperslab_set_axes(struct space *space, const struct axis *axes)
 {
-    hsize_t nelements;
-    TRY(check_axes(space->rank, axes, &nelements));
-    selection_reset(space, nelements ? SELECTION_REGULAR : SELECTION_NONE, nelements);
-    space->is_unlimited = nelements == H5S_UNLIMITED;
-    space->merged_axes = 0;
-    for (unsigned d = 0; d < space->rank; d++) {
-        struct axis axis = axes[d];
-        space->given_strides[d] = axis.stride;
-        if (axis.count > 1 && axis.stride == axis.block) {
-            space->merged_axes |= 1u << d;
-            axis.block = axis.count == H5S_UNLIMITED ? H5S_UNLIMITED : axis.count * axis.block;
-            axis.count = 1;
-        }
-        if (axis.count == 1)
-            axis.stride = 1;
-        space->axes[d] = axis;
-    }
-    return 0;
+    return set_regular(space, spelling_of(axes));
 }
 
 struct axis
@@ -126,7 +155,7 @@ hyperslab_spans(const struct space *space, struct span_list **out)
         for (unsigned d = 0; d < space->rank; d++)
             axes[d] = (struct axis){space->points[i * space->rank + d], 1, 1, 1};
         hsize_t nelements;
-        TRY(check_axes(space->rank, axes, &nelements));
+        TRY(check_axes(space->rank, spelling_of(axes), &nelements));
         TRY(fold_axes(&fold, space->rank, axes));
     }
     return span_fold_result(&fold, out);
@@ -241,13 +270,15 @@ selection_combine(struct space *space, H5S_seloper_t operation, const struct spa
     return combine_with_spans(space, operation, second);
 }
 
-static int
-combine_with_axes(struct space *space, H5S_seloper_t operation, const struct axis *axes)
+/* Apart, so that its large frame does not burden the setting of a selection. */
+static __attribute__((noinline)) int
+combine_with_regular(struct space *space, H5S_seloper_t operation, const struct spelling *spelling)
 {
     unsigned keep = kept_by[operation];
     LOCAL_SPACE(other);
     space_init_extent(&other, space);
-    TRY(hyperslab_set_axes(&other, axes));
+    TRY(set_regular(&other, *spelling));
+    selection_set_offset(&other, space->was_offset ? space->offset : NULL);
     if (space->deferred && (space->deferred->operation != operation || other.is_unlimited))
         TRY(hyperslab_settle(space));
     if (!other.nselected) {
@@ -257,13 +288,13 @@ combine_with_axes(struct space *space, H5S_seloper_t operation, const struct axi
     }
     switch (space->kind) {
     case SELECTION_NONE:
-        return keep & KEEP_ONLY_SECOND ? hyperslab_set_axes(space, axes) : 0;
+        return keep & KEEP_ONLY_SECOND ? selection_copy(space, &other) : 0;
     case SELECTION_POINTS:
         return FAIL(ARGS, UNSUPPORTED, "a hyperslab cannot be combined with a selection of points");
     case SELECTION_ALL:
         /* Here "all" holds any hyperslab, even one that leaves the extent. */
         if (operation == H5S_SELECT_AND)
-            return hyperslab_set_axes(space, axes);
+            return selection_copy(space, &other);
         if (operation == H5S_SELECT_NOTA)
             selection_set_none(space);
         return operation == H5S_SELECT_OR || operation == H5S_SELECT_NOTA ? 0
@@ -279,19 +310,18 @@ int
 selection_add_hyperslab(struct space *space, H5S_seloper_t operation, const hsize_t *start, const hsize_t *stride,
                         const hsize_t *count, const hsize_t *block)
 {
-    if (space->class != H5S_SIMPLE)
-        return FAIL(ARGS, BADTYPE, "a scalar or null dataspace has no hyperslabs");
+    if (!space->rank)
+        return FAIL(ARGS, BADTYPE, "a dataspace without dimensions has no hyperslabs");
     if (!start || !count)
         return FAIL(ARGS, BADVALUE, "a hyperslab needs a start and a count");
     if (operation < H5S_SELECT_SET || operation > H5S_SELECT_NOTA)
         return FAIL(ARGS, UNSUPPORTED, "%d is not an operation on hyperslabs", (int)operation);
-    struct axis axes[H5S_MAX_RANK];
-    for (unsigned d = 0; d < space->rank; d++) {
-        axes[d] = (struct axis){start[d], stride ? stride[d] : 1, count[d], block ? block[d] : 1};
-        if (!axes[d].stride)
+    for (unsigned d = 0; stride && d < space->rank; d++)
+        if (!stride[d])
             return FAIL(ARGS, BADVALUE, "the stride of dimension %u is 0", d);
-    }
-    return operation == H5S_SELECT_SET ? hyperslab_set_axes(space, axes) : combine_with_axes(space, operation, axes);
+    if (operation != H5S_SELECT_SET)
+        return combine_with_regular(space, operation, &(struct spelling){start, stride, count, block, 1});
+    return set_regular(space, (struct spelling){start, stride, count, block, 1});
 }
 
 static hsize_t

@@ -22,10 +22,10 @@ selection_record(const struct space *file_space, const hsize_t *chunk_dims, cons
                                                  [SELECTION_SPANS] = TRACE_IRREGULAR};
     hsize_t low[H5S_MAX_RANK], high[H5S_MAX_RANK], shape[H5S_MAX_RANK];
     struct recorded_selection selection = {kinds[file_space->kind], file_space->nselected, 0, 0, 0, shape};
-    /* The box of a point list would cost as much as the transfer's own pass over it. */
-    if (file_space->kind != SELECTION_POINTS && selection_box(file_space, low, high)) {
+    if (selection_box(file_space, low, high)) {
         selection.rank = file_space->rank;
-        selection.nchunks = selection.chunk_nelements = chunk_dims && file_space->kind != SELECTION_SPANS;
+        selection.nchunks = selection.chunk_nelements =
+            chunk_dims && (file_space->kind == SELECTION_ALL || file_space->kind == SELECTION_REGULAR);
     }
     for (unsigned d = 0; d < selection.rank; d++) {
         const struct axis *axis = file_space->kind == SELECTION_REGULAR ? &file_space->axes[d] : NULL;

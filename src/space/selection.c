@@ -47,8 +47,8 @@ make_room(struct space *space, size_t nkept, size_t before, size_t after)
 int
 selection_add_points(struct space *space, H5S_seloper_t operation, size_t count, const hsize_t *coordinates)
 {
-    if (space->class != H5S_SIMPLE)
-        return FAIL(ARGS, BADTYPE, "a scalar or null dataspace has no points");
+    if (!space->rank)
+        return FAIL(ARGS, BADTYPE, "a dataspace without dimensions has no points");
     if (!coordinates || !count || count > SIZE_MAX / 4)
         return FAIL(ARGS, BADVALUE, "no points are given, or more than memory can hold");
     if (operation != H5S_SELECT_SET && operation != H5S_SELECT_APPEND && operation != H5S_SELECT_PREPEND)
@@ -68,6 +68,12 @@ selection_add_points(struct space *space, H5S_seloper_t operation, size_t count,
     }
     memcpy(place, coordinates, count * space->rank * sizeof *coordinates);
     space->nselected += count;
+    for (unsigned d = 0, rank = space->rank; d < rank; d++) {
+        struct point_range range = nkept ? space->point_ranges[d] : (struct point_range){H5S_UNLIMITED, 0};
+        for (size_t i = 0; i < count; i++)
+            range = (struct point_range){MIN(range.low, place[i * rank + d]), MAX(range.high, place[i * rank + d])};
+        space->point_ranges[d] = range;
+    }
     return 0;
 }
 
@@ -143,9 +149,11 @@ selection_move(struct space *space, const hssize_t *distance)
         for (unsigned d = 0; d < space->rank; d++)
             space->axes[d].start = low[d];
     } else {
-        for (hsize_t i = 0; i < space->nselected; i++)
-            for (unsigned d = 0; d < space->rank; d++)
+        for (unsigned d = 0; d < space->rank; d++) {
+            space->point_ranges[d] = (struct point_range){low[d], high[d]};
+            for (hsize_t i = 0; i < space->nselected; i++)
                 space->points[i * space->rank + d] += (hsize_t)distance[d];
+        }
     }
     return 0;
 }
@@ -198,13 +206,8 @@ selection_box(const struct space *space, hsize_t *low, hsize_t *high)
             low[d] = 0;
             high[d] = space->dims[d] - 1;
         } else {
-            hsize_t least = H5S_UNLIMITED, greatest = 0;
-            for (hsize_t i = 0; space->points && i < space->nselected; i++) {
-                least = MIN(least, space->points[i * space->rank + d]);
-                greatest = MAX(greatest, space->points[i * space->rank + d]);
-            }
-            low[d] = least;
-            high[d] = greatest;
+            low[d] = space->kind == SELECTION_POINTS ? space->point_ranges[d].low : H5S_UNLIMITED;
+            high[d] = space->kind == SELECTION_POINTS ? space->point_ranges[d].high : 0;
         }
     }
     if (space->kind == SELECTION_SPANS)

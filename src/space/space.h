@@ -58,7 +58,12 @@ struct space {
     bool was_offset;                    /* offset[] is not all zeros */
     /* Public again. */
     hsize_t dims[H5S_MAX_RANK];
-    struct axis axes[H5S_MAX_RANK]; /* SELECTION_REGULAR */
+    union {
+        struct axis axes[H5S_MAX_RANK]; /* SELECTION_REGULAR */
+        struct point_range {
+            hsize_t low, high;
+        } point_ranges[H5S_MAX_RANK]; /* SELECTION_POINTS: their bounding box */
+    };
     hsize_t max_dims[H5S_MAX_RANK];
     hssize_t offset[H5S_MAX_RANK];
     hsize_t given_strides[H5S_MAX_RANK];
@@ -92,6 +97,13 @@ int space_resize(struct space *space, const hsize_t *dims);
 /* Gives the space the other's extent. Points and hyperslabs of another rank give way to selecting everything. */
 void space_set_extent(struct space *space, const struct space *other);
 bool extent_equal(const struct space *a, const struct space *b);
+/* False for a simple space that has not been given dimensions yet. */
+static inline bool
+space_has_extent(const struct space *space)
+{
+    return space->class != H5S_SIMPLE || space->rank;
+}
+
 /* Whether some maximum exceeds its dimension. */
 bool extent_can_grow(const struct space *space);
 

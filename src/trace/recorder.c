@@ -374,6 +374,7 @@ recorder_transfer(const struct recorded_transfer *transfer, const struct recorde
                                transfer->chunk_mode,
                                transfer->local_cause,
                                transfer->global_cause,
+                               transfer->address == HADDR_UNDEF ? 0 : transfer->address,
                                selection->nchunks,
                                selection->chunk_nelements,
                                selection->rank};

@@ -61,6 +61,7 @@ struct recorded_transfer {
     size_t element_nbytes;        /* in the file */
     bool is_filtered;
     unsigned io_mode, chunk_mode, local_cause, global_cause; /* as the queries of a transfer list give them */
+    haddr_t address; /* of contiguous storage; 0 or HADDR_UNDEF if there is none */
 };
 
 struct recorded_selection {
