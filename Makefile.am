@@ -67,6 +67,7 @@ uninstall-hook:
 noinst_LIBRARIES = libtools.a libh5diff.a
 libtools_a_SOURCES = $(tool_library_sources)
 libh5diff_a_SOURCES = $(h5diff_engine_sources)
+tools/h5trace/report.$(OBJEXT): tools/h5trace/report.html tools/h5trace/report.css tools/h5trace/report.js
 tool_libraries = libtools.a libhdf5.la -lz -lm -lpthread
 tool_link_flags =
 h5diff_libraries = libh5diff.a $(tool_libraries)

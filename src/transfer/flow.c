@@ -1,6 +1,7 @@
 #include "transfer/flow.h"
 
 #include "transfer/allocation.h"
+#include "transfer/long_conversion.h"
 
 enum {
     STAGING_NBYTES = 256 << 10,
@@ -206,6 +207,12 @@ visit(void *data, struct tile *tile)
         return 0;
     if (flow->tile_addr != HADDR_UNDEF && !job->conversion)
         return submit(flow, &flow->batch, job->entry->buffer, tile->pieces, tile->count);
+    if (flow->tile_addr != HADDR_UNDEF && !flow->batch.comm && tile->count == 1 &&
+        job->entry->file_space->kind != SELECTION_POINTS) {
+        int was_moved = long_conversion_try(job, flow->tile_addr, tile->pieces);
+        if (was_moved)
+            return MIN(was_moved, 0);
+    }
     TRY(take_staging(flow));
     if (flow->tile_addr == HADDR_UNDEF)
         return job_read_fill(job, &flow->staging->scratch, tile->pieces, tile->count);

@@ -20,7 +20,7 @@ scratch_release(struct scratch *scratch)
 static int
 check_space(const struct space *space, const char *side)
 {
-    if (space->class == H5S_NO_CLASS || (space->class == H5S_SIMPLE && !space->rank))
+    if (!space_has_extent(space))
         return FAIL(ARGS, BADVALUE, "the %s dataspace has no extent", side);
     if (space->kind != SELECTION_ALL && !selection_fits(space, space->dims))
         return FAIL(DATASPACE, BADRANGE, "the %s selection + offset is not within the extent", side);

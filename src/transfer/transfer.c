@@ -101,15 +101,18 @@ record_job(const struct execution *execution, const struct job *job)
 {
     const struct storage *storage = job->storage;
     const struct transfer_report *report = &execution->report;
-    const uint32_t cause = store_comm(storage->container->store) ? job_cause(job) : 0;
-    const struct recorded_transfer row = {store_name(storage->container->store),
+    const struct store *store = storage->container->store;
+    const uint32_t cause = store_comm(store) ? job_cause(job) : 0;
+    const bool is_contiguous = storage->layout.class == H5D_CONTIGUOUS && storage->layout.addr != HADDR_UNDEF;
+    const struct recorded_transfer row = {store_name(store),
                                           job->entry->name,
                                           storage->type->nbytes,
                                           job_is_filtered(job),
                                           job->io_mode,
                                           report->chunk_mode,
                                           report->local_cause | cause,
-                                          report->global_cause | cause};
+                                          report->global_cause | cause,
+                                          is_contiguous ? store_base(store) + storage->layout.addr : HADDR_UNDEF};
     selection_record(job->entry->file_space, storage->layout.class == H5D_CHUNKED ? storage->layout.chunk_dims : NULL,
                      &row);
 }

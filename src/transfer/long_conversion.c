@@ -1,0 +1,65 @@
+#include "transfer/long_conversion.h"
+
+#include "base/workers.h"
+#include "store/raw.h"
+#include "trace/recorder.h"
+
+enum {
+    LEAST_NBYTES = 4 << 20,
+    SLICE_NBYTES = 256 << 10
+};
+
+struct long_conversion {
+    const struct job *job;
+    haddr_t addr; /* of the run */
+    const struct piece *piece;
+    uint64_t slice_nelements;
+    _Atomic uint64_t next;
+};
+
+static int
+take_slices(void *data, size_t index UNUSED)
+{
+    struct long_conversion *run = data;
+    const struct job *job = run->job;
+    struct store *store = job->storage->container->store;
+    const size_t size = job->storage->type->nbytes;
+    AUTO(scratch) scratch = {0};
+    TRY(buffer_reserve(&scratch.file_form, run->slice_nelements * size));
+    uint8_t *packed = scratch.file_form.bytes;
+    struct slice slice;
+    slice.count = 1;
+    for (uint64_t first; (first = atomic_fetch_add(&run->next, run->slice_nelements)) < run->piece->length;) {
+        slice.nelements = MIN(run->slice_nelements, run->piece->length - first);
+        slice.pieces[0] = (struct piece){.memory = run->piece->memory + first, .length = slice.nelements, .count = 1};
+        if (job->transfer->direction == TRANSFER_READ) {
+            TRY(store_read_shared(store, run->addr + first * size, slice.nelements * size, packed));
+            TRY(job_unpack(job, &scratch, &slice, packed));
+        } else {
+            TRY(job_pack(job, &scratch, &slice, packed));
+            TRY(store_write_shared(store, run->addr + first * size, slice.nelements * size, packed));
+        }
+    }
+    return 0;
+}
+
+int
+long_conversion_try(const struct job *job, haddr_t addr, const struct piece *piece)
+{
+    struct store *store = job->storage->container->store;
+    const size_t size = job->storage->type->nbytes, nbytes = piece->length * size;
+    /* The recorder ties a request to the call of the thread that makes it. */
+    if (piece->count != 1 || nbytes < LEAST_NBYTES || !job->runs_anywhere || job->storage->external.count ||
+        workers_count() == 1 || recorder_on)
+        return 0;
+    struct long_conversion run = {job, addr + piece->file * size, piece, MAX(1, SLICE_NBYTES / size), 0};
+    const bool is_read = job->transfer->direction == TRANSFER_READ;
+    if (is_read ? !store_share_begin(store) : job_needs_background(job) || !store_lend_begin(store, run.addr, nbytes))
+        return 0;
+    int status = workers_run(MIN(workers_count(), 2 * nbytes / LEAST_NBYTES), take_slices, &run);
+    if (is_read)
+        store_share_end(store);
+    else
+        status = store_lend_end(store, status);
+    return status < 0 ? -1 : 1;
+}
