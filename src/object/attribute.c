@@ -18,28 +18,32 @@ attribute_free(struct attribute_handle *attribute)
 {
     stored_type_release(&attribute->type);
     free(attribute->last_values);
-    free(attribute->name);
-    location_release(&attribute->at);
+    free(attribute->new_name);
     free(attribute);
 }
 
 static struct attribute_handle *
 open_handle(const struct location *object, const struct stored_attribute *stored, const struct stored_type *type)
 {
-    struct attribute_handle *attribute = memory_allocate(1, sizeof *attribute + stored->space.nbytes);
+    size_t name_nbytes = strlen(stored->name) + 1, path_nbytes = object->path ? strlen(object->path) + 1 : 0;
+    struct attribute_handle *attribute =
+        memory_allocate(1, sizeof *attribute + stored->space.nbytes + name_nbytes + path_nbytes);
     if (!attribute)
         return NULL;
-    *attribute = (struct attribute_handle){.name = string_duplicate(stored->name),
+    *attribute = (struct attribute_handle){.at = *object,
                                            .type = {type_retain(type->type), type->committed},
                                            .info = stored_attribute_info(stored),
                                            .next = first_open(object),
                                            .space_nbytes = stored->space.nbytes};
-    memcpy(attribute->space, stored->space.bytes, stored->space.nbytes);
-    if (!attribute->name || location_copy(object, &attribute->at) < 0 ||
-        map_put(&object->file->shared->objects.attributes, object->addr, attribute) < 0) {
+    char *texts = mempcpy(attribute->space, stored->space.bytes, stored->space.nbytes);
+    attribute->name = memcpy(texts, stored->name, name_nbytes);
+    if (object->path)
+        attribute->at.path = memcpy(texts + name_nbytes, object->path, path_nbytes);
+    if (map_put(&object->file->shared->objects.attributes, object->addr, attribute) < 0) {
         attribute_free(attribute);
         return NULL;
     }
+    file_retain(object->file);
     if (attribute->next)
         attribute->next->previous = attribute;
     return attribute;
@@ -58,7 +62,7 @@ attribute_open(const struct location *object, const struct stored_attribute *sto
 int
 attribute_close(struct attribute_handle *attribute)
 {
-    struct file *file = TAKE(attribute->at.file);
+    struct file *file = attribute->at.file;
     struct map *open = &file->shared->objects.attributes;
     haddr_t addr = attribute->at.addr;
     int status = 0;
@@ -362,8 +366,8 @@ attribute_rename(const struct location *object, const char *name, const char *ne
         if (is_named(open, name)) {
             char *copy;
             TRY_POINTER(copy = string_duplicate(new_name));
-            free(open->name);
-            open->name = copy;
+            free(open->new_name);
+            open->name = open->new_name = copy;
         }
     }
     return lifetime_end_change(object->file, status);

@@ -11,14 +11,15 @@
 
 struct attribute_handle {
     struct location at; /* of its object */
-    char *name;
+    const char *name;
+    char *new_name; /* holds the name after a renaming */
     struct stored_type type;
     H5A_info_t info;
     bool is_deleted;
     void *last_values;                        /* of a deleted attribute, unless they were kept in the heap */
     struct attribute_handle *next, *previous; /* of the same object */
     size_t space_nbytes;
-    uint8_t space[]; /* the dataspace message */
+    uint8_t space[]; /* the dataspace message, then the first name and the path */
 };
 
 struct attribute_handle *attribute_create(const struct location *object, const char *name, hid_t type_id,
