@@ -22,7 +22,7 @@ padded(unsigned version, size_t nbytes)
 
 /* The parts stay as they are stored, and the values take the rest of the message. */
 static int
-split(struct container *container, const struct message *plain, struct stored_attribute *out, size_t *name_length)
+split(struct container *container, const struct message *plain, struct stored_attribute *out)
 {
     struct cursor in = cursor_over(plain->bytes, plain->nbytes, container->encoding);
     unsigned version = cursor_u8(&in);
@@ -42,36 +42,37 @@ split(struct container *container, const struct message *plain, struct stored_at
     out->values = in.at;
     out->values_nbytes = cursor_left(&in);
     TRY(cursor_check(&in));
-    *name_length = strnlen(out->name, name_nbytes);
-    if (*name_length == name_nbytes || flags > (TYPE_IS_SHARED | SPACE_IS_SHARED))
-        return FAIL(ATTR, BADVALUE, "attribute message has unknown flags, or a name without a terminator");
+    if (strnlen(out->name, name_nbytes) + 1 != name_nbytes || flags > (TYPE_IS_SHARED | SPACE_IS_SHARED))
+        return FAIL(ATTR, BADVALUE, "attribute message has unknown flags, or a name of another length than it states");
     return 0;
-}
-
-static int
-split_stored(struct container *container, const struct message *stored, struct stored_attribute *out,
-             size_t *name_length)
-{
-    struct message plain = *stored;
-    if (plain.flags & MESSAGE_IS_SHARED)
-        TRY(shared_message_resolve(container, &plain));
-    return split(container, &plain, out, name_length);
 }
 
 int
 attribute_message_name(struct container *container, const struct message *stored, const char **name, size_t *length)
 {
-    struct stored_attribute attribute;
-    TRY(split_stored(container, stored, &attribute, length));
-    *name = attribute.name;
-    return 0;
+    struct message resolved;
+    if (UNLIKELY(stored->flags & MESSAGE_IS_SHARED)) {
+        resolved = *stored;
+        TRY(shared_message_resolve(container, &resolved));
+        stored = &resolved;
+    }
+    struct cursor in = cursor_over(stored->bytes, stored->nbytes, container->encoding);
+    const uint8_t *head = cursor_bytes(&in, 8);
+    size_t nbytes = head ? head[2] | head[3] << 8 : 0;
+    cursor_skip(&in, head && head[0] == 3);
+    *name = (const char *)cursor_bytes(&in, nbytes);
+    *length = nbytes - 1;
+    return nbytes && *name ? 0 : FAIL(ATTR, OVERFLOW, "an attribute message ends before its name");
 }
 
 int
 attribute_message_decode(struct container *container, const struct message *stored, struct stored_attribute *out)
 {
-    size_t name_length, nbytes;
-    TRY(split_stored(container, stored, out, &name_length));
+    struct message plain = {
+        .type = stored->type, .flags = stored->flags, .bytes = stored->bytes, .nbytes = stored->nbytes};
+    size_t nbytes;
+    TRY(shared_message_resolve(container, &plain));
+    TRY(split(container, &plain, out));
     out->has_order = false;
     out->order = stored->order;
     TRY(shared_message_resolve(container, &out->type));
@@ -175,8 +176,7 @@ int
 attribute_message_release(struct container *container, const struct message *plain, enum attribute_values values)
 {
     struct stored_attribute parts;
-    size_t name_length;
-    TRY(split(container, plain, &parts, &name_length));
+    TRY(split(container, plain, &parts));
     if (values == VALUES_DISCARD && header_hooks.discard_values && may_have_blobs(&parts.type)) {
         struct stored_attribute attribute;
         TRY(attribute_message_decode(container, plain, &attribute));

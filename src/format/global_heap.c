@@ -4,7 +4,8 @@
  *     collection  "GCOL", version 1, 3 zeros, size; blobs; free space, which has a head with index 0 if one fits
  *     blob        index (2), reference count (2), 4 zeros, size; bytes
  *
- * A discarded blob stays in its block until the room is needed or the block is written.
+ * A discarded blob stays in its block until the room is needed or the block is written. Large collections that have
+ * just been filled, or read from end to end, leave the cache at once: bulk transfers then reuse a little memory.
  */
 #include "format/global_heap.h"
 
@@ -12,6 +13,7 @@
 
 #include "format/whole.h"
 #include "store/ranges.h"
+#include "store/raw.h"
 
 enum {
     COLLECTION_MIN_NBYTES = 4096,
@@ -20,6 +22,8 @@ enum {
     SLACK_DIVISOR =
         32, /* collections are at most this fraction of all that was put, so that little room is left over */
     ROOM_MIN_NBYTES = 256,
+    BULK_MIN_NBYTES = 16384,
+    BULK_MIN_COUNT = 64,
     MAX_INDEX = 65535
 };
 
@@ -35,6 +39,8 @@ struct collection {
     size_t lowest_free;     /* no index below it is free */
     size_t end;             /* of the last blob, discarded or not */
     size_t live_nbytes;
+    bool was_changed;
+    size_t read_in_order; /* how many blobs from the first on */
 };
 
 static size_t
@@ -245,6 +251,29 @@ heap_of(struct container *container)
     return container->global_heap;
 }
 
+static int
+collection_modify(struct container *container, struct block *block)
+{
+    ((struct collection *)block->view)->was_changed = true;
+    return store_modify(container->store, block);
+}
+
+/* Nothing committed reaches a new collection, so a full one can be written now. Ranks write only in commits. */
+static int
+collection_retire(struct container *container, struct global_heap *heap, struct block *block)
+{
+    struct store *store = container->store;
+    size_t room = collection_room(block);
+    heap->current = HADDR_UNDEF;
+    if (room >= ROOM_MIN_NBYTES || block->nbytes < BULK_MIN_NBYTES || store_comm(store) ||
+        !store_is_fresh(store, block->addr, block->nbytes))
+        return roomy_set(heap, block->addr, room);
+    TRY(collection_seal(block));
+    TRY(store_write_raw(store, block->addr, block->nbytes, block->bytes));
+    store_forget(store, block->addr);
+    return 0;
+}
+
 /* The current collection, if any, lacks the room. */
 static struct block *
 make_room(struct container *container, struct global_heap *heap, struct block *current, size_t nbytes)
@@ -257,7 +286,7 @@ make_room(struct container *container, struct global_heap *heap, struct block *c
     bool is_listed = ranges_first_fit(&heap->roomy, nbytes, &roomy);
     size_t extra = MAX(MAX(nbytes, slack), GROWTH_MIN_NBYTES);
     if (current && !is_listed && current->nbytes + extra <= max_nbytes) {
-        TRY_OR_NULL(store_modify(store, current));
+        TRY_OR_NULL(collection_modify(container, current));
         int grew = store_grow_in_place(store, current, current->nbytes + extra);
         TRY_OR_NULL(grew);
         if (grew) {
@@ -266,7 +295,7 @@ make_room(struct container *container, struct global_heap *heap, struct block *c
         }
     }
     if (current)
-        TRY_OR_NULL(roomy_set(heap, current->addr, collection_room(current)));
+        TRY_OR_NULL(collection_retire(container, heap, current));
     if (is_listed) {
         TRY_OR_NULL(ranges_remove(&heap->roomy, roomy));
         return collection_load(container, roomy.start);
@@ -293,7 +322,7 @@ put(struct container *container, const void *bytes, size_t nbytes, uint8_t *id)
         TRY_POINTER(block = make_room(container, heap, block, needed));
         heap->current = block->addr;
     }
-    TRY(store_modify(container->store, block));
+    TRY(collection_modify(container, block));
     struct collection *collection = block->view;
     if (block->nbytes - collection->end < needed)
         collection_compact(collection, block);
@@ -325,27 +354,44 @@ blob_find(struct container *container, const uint8_t *id, size_t *index, size_t 
     return block;
 }
 
-int
-global_heap_view(struct container *container, const uint8_t *id, struct cursor *out)
+static struct block *
+blob_read(struct container *container, const uint8_t *id, size_t *index, struct cursor *out)
 {
-    size_t index, offset, length_nbytes = container->encoding.length_nbytes;
-    const struct block *block = blob_find(container, id, &index, &offset);
-    TRY_POINTER(block);
+    size_t offset, length_nbytes = container->encoding.length_nbytes;
+    struct block *block = blob_find(container, id, index, &offset);
+    if (!block)
+        return NULL;
     if (!offset)
-        return FAIL(HEAP, BADVALUE, "the global heap collection at address %" PRIuHADDR " has no object %zu",
-                    block->addr, index);
+        return FAIL_NULL(HEAP, BADVALUE, "the global heap collection at address %" PRIuHADDR " has no object %zu",
+                         block->addr, *index);
     *out = cursor_over(block->bytes + offset + head_nbytes(length_nbytes),
                        load_uint(block->bytes + offset + 8, length_nbytes), container->encoding);
-    return 0;
+    return block;
 }
 
 int
-global_heap_get(void *container, const uint8_t *id, struct buffer *out)
+global_heap_view(struct container *container, const uint8_t *id, struct cursor *out)
 {
+    size_t index;
+    return blob_read(container, id, &index, out) ? 0 : -1;
+}
+
+int
+global_heap_get(void *data, const uint8_t *id, struct buffer *out)
+{
+    struct container *container = data;
     struct cursor blob;
-    TRY(global_heap_view(container, id, &blob));
+    size_t index;
+    struct block *block = blob_read(container, id, &index, &blob);
+    TRY_POINTER(block);
     out->nbytes = 0;
-    return buffer_append(out, blob.at, cursor_left(&blob));
+    TRY(buffer_append(out, blob.at, cursor_left(&blob)));
+    struct collection *collection = block->view;
+    collection->read_in_order += index == collection->read_in_order + 1;
+    if (collection->read_in_order + 1 == collection->offsets.count && index > BULK_MIN_COUNT &&
+        block->nbytes >= BULK_MIN_NBYTES && !collection->was_changed)
+        store_forget(container->store, block->addr);
+    return 0;
 }
 
 static int
@@ -357,7 +403,7 @@ discard(struct container *container, const uint8_t *id)
     TRY_POINTER(block);
     if (!offset)
         return 0;
-    TRY(store_modify(container->store, block));
+    TRY(collection_modify(container, block));
     struct collection *collection = block->view;
     size_t nbytes = footprint_at(collection, block, offset);
     collection->offsets.items[index] = 0;

@@ -10,7 +10,7 @@ enum {
     CHUNK_MAX_NBYTES = 8192,     /* chunks grow no further, which bounds the cost of a change and of a commit */
     MOVABLE_CHUNK_NBYTES = 2048, /* uncommitted chunks up to this size move to grow */
     LARGE_MESSAGE_NBYTES = 512,  /* not worth moving to make room for a continuation message */
-    SLACK_DIVISOR = 32,          /* headers grow by at least this fraction of their size */
+    SLACK_DIVISOR = 32,          /* for small messages, headers grow by this fraction of their size */
     NULL_MAX_NBYTES = 65528
 };
 
@@ -112,7 +112,8 @@ save_message_count(struct header_view *view)
 {
     if (view->header.version != 1)
         return 0;
-    uint64_t count = 0;
+    uint32_t count = 0;
+#pragma GCC unroll 32
     for (int type = 0; type <= MESSAGE_UNKNOWN; type++)
         count += view->header.counts[type];
     count = MIN(count, UINT16_MAX);
@@ -386,7 +387,7 @@ header_grow(struct header_view *view, size_t footprint)
     struct block *block = chunk_open(view, chunk);
     if (!block)
         return NULL;
-    size_t slack = MIN(view->nbytes / SLACK_DIVISOR, CHUNK_MAX_NBYTES) / 8 * 8;
+    size_t slack = footprint > LARGE_MESSAGE_NBYTES ? 0 : MIN(view->nbytes / SLACK_DIVISOR, CHUNK_MAX_NBYTES) / 8 * 8;
     size_t reserve = message_footprint(view, continuation_nbytes(view));
     size_t extra = MAX(footprint + (footprint > LARGE_MESSAGE_NBYTES ? reserve : 0) - chunk_room(chunk), slack);
     if (chunk->nbytes + extra <= CHUNK_MAX_NBYTES) {

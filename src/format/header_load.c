@@ -232,23 +232,18 @@ header_next_stored(struct header_view *view, enum message_type type, struct mess
 {
     if (!view->header.counts[type])
         return 0;
-    struct header_chunk *chunk = message->chunk ? message->chunk : &view->first;
-    size_t after = message->chunk ? message->offset : 0;
-    for (; chunk; chunk = chunk->next, after = 0) {
+    struct header_chunk *last_chunk = message->chunk;
+    for (struct header_chunk *chunk = last_chunk ? last_chunk : &view->first; chunk; chunk = chunk->next) {
         if (!(chunk->types & 1u << type))
             continue;
-        struct block *block = header_chunk_block(view, chunk);
+        const struct block *block = header_chunk_block(view, chunk);
         TRY_POINTER(block);
+        size_t offset = chunk->start;
         /* The caller may have resolved the last message, so its size is read again. */
-        bool resumes = chunk == message->chunk;
-        struct message found;
-        for (size_t offset = resumes ? after : chunk->start; message_at(view, chunk, block->bytes, offset, &found);
-             offset = message_end(view, &found), resumes = false) {
-            if (!resumes && message_type_known(found.type) == type) {
-                *message = found;
-                return 1;
-            }
-        }
+        if (chunk == last_chunk)
+            offset = message->offset + view->head_nbytes + head_body_nbytes(view, block->bytes + message->offset);
+        if (message_seek(view, chunk, block->bytes, offset, type, message))
+            return 1;
     }
     return 0;
 }

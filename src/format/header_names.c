@@ -4,7 +4,7 @@
 #include "format/header_view.h"
 
 enum {
-    SCAN_MAX_COUNT = 16
+    SCAN_MAX_COUNT = 24
 };
 
 /* Open addressing, at most half full. */
@@ -112,18 +112,22 @@ index_update(struct header_view *view, const struct message *stored,
 void
 header_names_add(struct header_view *view, const struct message *stored)
 {
+    view->recent_chunk = stored->chunk;
+    view->recent_offset = stored->offset;
     index_update(view, stored, index_add);
 }
 
 void
 header_names_remove(struct header_view *view, const struct message *stored)
 {
+    view->recent_chunk = NULL;
     index_update(view, stored, index_remove);
 }
 
 void
 header_names_release(struct header_view *view)
 {
+    view->recent_chunk = NULL;
     for (int kind = 0; kind < NAMED_KINDS; kind++)
         free(TAKE(view->names[kind]));
 }
@@ -142,29 +146,58 @@ index_build(struct header_view *view, enum message_type type, message_namer *nam
     return 0;
 }
 
-static int
+static inline int
 has_name(struct header_view *view, const struct message *stored, message_namer *namer, const char *name, size_t length)
 {
     const char *own_name;
     size_t own_length;
     TRY(namer(view->header.container, stored, &own_name, &own_length));
-    return own_length == length && memcmp(own_name, name, length) == 0;
+    /* Names in one header tend to differ at the end. */
+    return own_length == length && (!length || own_name[length - 1] == name[length - 1]) &&
+           memcmp(own_name, name, length) == 0;
 }
 
-int
-header_find_named(struct header_view *view, enum message_type type, message_namer *namer, const char *name,
-                  size_t length, struct message *out)
+static int
+scan(struct header_view *view, enum message_type type, message_namer *namer, const char *name, size_t length,
+     struct message *out)
+{
+    for (struct header_chunk *chunk = &view->first; chunk; chunk = chunk->next) {
+        if (!(chunk->types & 1u << type))
+            continue;
+        const struct block *block = header_chunk_block(view, chunk);
+        TRY_POINTER(block);
+        for (size_t offset = chunk->start; message_seek(view, chunk, block->bytes, offset, type, out);
+             offset = message_end(view, out)) {
+            int found = has_name(view, out, namer, name, length);
+            if (found)
+                return found;
+        }
+    }
+    return 0;
+}
+
+/* Programs come back to the message that they just used, or go on to the next. */
+static int
+try_recent(struct header_view *view, enum message_type type, message_namer *namer, const char *name, size_t length,
+           struct message *out)
+{
+    struct header_chunk *chunk = view->recent_chunk;
+    const struct block *block = header_chunk_block(view, chunk);
+    TRY_POINTER(block);
+    int found = 0;
+    size_t offset = view->recent_offset;
+    for (int i = 0; i < 2 && !found && message_at(view, chunk, block->bytes, offset, out) && out->type == type; i++) {
+        found = has_name(view, out, namer, name, length);
+        offset = message_end(view, out);
+    }
+    return found;
+}
+
+static int
+look_up(struct header_view *view, enum message_type type, message_namer *namer, const char *name, size_t length,
+        struct message *out)
 {
     int found = 0;
-    if (view->header.counts[type] <= SCAN_MAX_COUNT) {
-        out->chunk = NULL;
-        for (uint32_t left = view->header.counts[type]; left && !found; left--) {
-            if ((found = header_next_stored(view, type, out)) <= 0)
-                break;
-            found = has_name(view, out, namer, name, length);
-        }
-        return found;
-    }
     if (!*index_of(view, type))
         TRY(index_build(view, type, namer));
     const struct name_index *index = *index_of(view, type);
@@ -178,6 +211,20 @@ header_find_named(struct header_view *view, enum message_type type, message_name
         TRY_POINTER(block);
         if (message_at(view, slot->chunk, block->bytes, slot->offset, out))
             found = has_name(view, out, namer, name, length);
+    }
+    return found;
+}
+
+int
+header_find_named(struct header_view *view, enum message_type type, message_namer *namer, const char *name,
+                  size_t length, struct message *out)
+{
+    int found = view->recent_chunk ? try_recent(view, type, namer, name, length, out) : 0;
+    if (!found)
+        found = (view->header.counts[type] <= SCAN_MAX_COUNT ? scan : look_up)(view, type, namer, name, length, out);
+    if (found > 0) {
+        view->recent_chunk = out->chunk;
+        view->recent_offset = out->offset;
     }
     return found;
 }

@@ -47,6 +47,8 @@ struct header_view {
     bool is_being_deleted;
     /* Caches, which their users keep up to date. */
     struct name_index *names[NAMED_KINDS];
+    struct header_chunk *recent_chunk; /* of the named message that was last found or added; may be NULL */
+    size_t recent_offset;
     struct listing *listings[NAMED_KINDS];
     bool knows_symbol_count;
     hsize_t symbol_count;
@@ -79,6 +81,19 @@ message_end(const struct header_view *view, const struct message *message)
     return message->offset + view->head_nbytes + message->nbytes;
 }
 
+static inline unsigned
+head_type(const struct header_view *view, const uint8_t *head)
+{
+    return view->head_nbytes == 8 ? head[0] | head[1] << 8 : head[0];
+}
+
+static inline size_t
+head_body_nbytes(const struct header_view *view, const uint8_t *head)
+{
+    const uint8_t *size = head + (view->head_nbytes == 8 ? 2 : 1);
+    return size[0] | size[1] << 8;
+}
+
 /* The stored message at an offset of the chunk's bytes; false if none fits there. */
 static inline bool
 message_at(const struct header_view *view, struct header_chunk *chunk, const uint8_t *bytes, size_t offset,
@@ -87,15 +102,30 @@ message_at(const struct header_view *view, struct header_chunk *chunk, const uin
     if (offset + view->head_nbytes > chunk->end)
         return false;
     const uint8_t *head = bytes + offset;
-    size_t type_nbytes = view->header.version == 1 ? 2 : 1;
-    *out = (struct message){.type = type_nbytes == 2 ? load_uint(head, 2) : head[0],
-                            .nbytes = load_uint(head + type_nbytes, 2),
-                            .flags = head[type_nbytes + 2],
-                            .order = view->head_nbytes == 6 ? load_uint(head + 4, 2) : 0,
-                            .bytes = head + view->head_nbytes,
-                            .chunk = chunk,
-                            .offset = offset};
-    return message_end(view, out) <= chunk->end;
+    size_t nbytes = head_body_nbytes(view, head);
+    out->type = head_type(view, head);
+    out->flags = head[view->head_nbytes == 8 ? 4 : 3];
+    out->bytes = head + view->head_nbytes;
+    out->nbytes = nbytes;
+    out->committed = 0;
+    out->order = view->head_nbytes == 6 ? head[4] | head[5] << 8 : 0;
+    out->chunk = chunk;
+    out->offset = offset;
+    return offset + view->head_nbytes + nbytes <= chunk->end;
+}
+
+/* Steps from an offset to the first message of a type there or later in the chunk; false if there is none. */
+static inline bool
+message_seek(const struct header_view *view, struct header_chunk *chunk, const uint8_t *bytes, size_t offset,
+             enum message_type type, struct message *out)
+{
+    size_t head_nbytes = view->head_nbytes, end = chunk->end;
+    for (; offset + head_nbytes <= end; offset += head_nbytes + head_body_nbytes(view, bytes + offset)) {
+        unsigned own = head_type(view, bytes + offset);
+        if (type == MESSAGE_UNKNOWN ? message_type_known(own) == type : own == type)
+            return message_at(view, chunk, bytes, offset, out);
+    }
+    return false;
 }
 
 /* header_load.c */

@@ -3,6 +3,7 @@
 #include "format/names.h"
 
 enum {
+    RADIX_MIN_COUNT = 200,
     KEPT_MIN_COUNT = 32 /* smaller listings are cheap to make again, and too many to keep */
 };
 
@@ -74,7 +75,90 @@ compare_orders(const void *a, const void *b)
     return order ? order : compare_numbers(a, b);
 }
 
-static void
+/* An entry's place, and eight bytes of its name or its creation order, as a number that sorts as they do. */
+struct ranked {
+    uint64_t rank;
+    size_t index;
+};
+
+static uint64_t
+name_rank(const char *name)
+{
+    uint64_t rank = 0;
+    for (int i = 0; i < 8; i++, name += *name != '\0')
+        rank = rank << 8 | (uint8_t)*name;
+    return rank;
+}
+
+static size_t
+common_prefix_length(const struct listing_entry *entries, size_t count)
+{
+    size_t length = SIZE_MAX;
+    for (size_t i = 1; i < count; i++) {
+        size_t same = 0;
+        while (same < length && entries[0].name[same] && entries[0].name[same] == entries[i].name[same])
+            same++;
+        length = same;
+    }
+    return length;
+}
+
+/* A stable radix sort, byte by byte, between two arrays. Returns the one that has the result. */
+static struct ranked *
+sort_ranks(struct ranked *from, struct ranked *to, size_t count)
+{
+    uint64_t differing = 0;
+    for (size_t i = 1; i < count; i++)
+        differing |= from[i].rank ^ from[0].rank;
+    for (unsigned shift = 0; shift < 64; shift += 8) {
+        if (!(differing >> shift & 0xff))
+            continue;
+        size_t starts[257] = {0};
+        for (size_t i = 0; i < count; i++)
+            starts[(from[i].rank >> shift & 0xff) + 1]++;
+        for (size_t byte = 1; byte < 256; byte++)
+            starts[byte] += starts[byte - 1];
+        for (size_t i = 0; i < count; i++)
+            to[starts[from[i].rank >> shift & 0xff]++] = from[i];
+        struct ranked *sorted = to;
+        to = from;
+        from = sorted;
+    }
+    return from;
+}
+
+/* Sorts by rank, which follows few pointers, and compares only the entries whose ranks are equal. */
+static int
+sort_many(struct listing_entry *entries, size_t count, enum listing_key key, int (*compare)(const void *, const void *))
+{
+    AUTO_FREE struct ranked *room = memory_allocate(count, 2 * sizeof *room);
+    TRY_POINTER(room);
+    size_t skipped = key == LISTING_BY_NAME ? common_prefix_length(entries, count) : 0;
+    for (size_t i = 0; i < count; i++)
+        room[i] = (struct ranked){key == LISTING_BY_NAME    ? name_rank(entries[i].name + skipped)
+                                  : key == LISTING_BY_ORDER ? (uint64_t)entries[i].order ^ (uint64_t)INT64_MIN
+                                                            : entries[i].number,
+                                  i};
+    struct ranked *ranks = sort_ranks(room, room + count, count);
+    /* The entries move to their places one cycle of the permutation at a time. */
+    for (size_t first = 0; first < count; first++) {
+        struct listing_entry displaced = entries[first];
+        for (size_t at = first, next; ranks[at].index != at; at = next) {
+            next = ranks[at].index;
+            entries[at] = next == first ? displaced : entries[next];
+            ranks[at].index = at;
+        }
+    }
+    for (size_t start = 0, end = 0; start < count; start = end) {
+        while (end < count && ranks[end].rank == ranks[start].rank)
+            end++;
+        if (end - start > 1)
+            qsort(entries + start, end - start, sizeof *entries, compare);
+    }
+    return 0;
+}
+
+static int
 sort(struct listing *listing, enum listing_key key)
 {
     static int (*const comparisons[])(const void *, const void *) = {
@@ -83,9 +167,12 @@ sort(struct listing *listing, enum listing_key key)
     struct listing_entry *entries = listing->entries.items;
     while (sorted_end < count && comparisons[key](&entries[sorted_end - 1], &entries[sorted_end]) <= 0)
         sorted_end++;
-    if (sorted_end < count)
+    if (sorted_end < count && count - listing->first >= RADIX_MIN_COUNT)
+        TRY(sort_many(entries + listing->first, count - listing->first, key, comparisons[key]));
+    else if (sorted_end < count)
         qsort(entries + listing->first, count - listing->first, sizeof *entries, comparisons[key]);
     listing->key = key;
+    return 0;
 }
 
 int
@@ -107,7 +194,7 @@ listing_walk_init(struct listing_walk *walk, const struct listing_source *source
         *source->owner = listing;
     }
     if (listing->key != key)
-        sort(listing, key);
+        TRY(sort(listing, key));
     listing->users++;
     size_t count = listing->entries.count - listing->first;
     *walk = (struct listing_walk){listing, count ? listing->entries.items + listing->first : NULL, count,

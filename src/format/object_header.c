@@ -165,6 +165,10 @@ void
 object_header_settings(const struct object_header *header, struct ocpl *out)
 {
     out->header_flags = header->flags & SETTABLE_FLAGS;
+    /* Version 1 has no flags; only datasets get a time message there, so one that lacks it was made without times. */
+    if (header->version == 1 && object_header_has(header, MESSAGE_LAYOUT) && !object_header_has(header, MESSAGE_TIME) &&
+        !object_header_has(header, MESSAGE_OLD_TIME))
+        out->header_flags &= ~OCPL_STORE_TIMES;
     out->max_compact_attributes = header->max_compact_attributes;
     out->min_dense_attributes = header->min_dense_attributes;
 }
