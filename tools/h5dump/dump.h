@@ -36,7 +36,7 @@ int options_parse(struct options *options, int argc, char **argv);
 
 struct dump {
     const struct options *options;
-    struct output *out, *data_out; /* the second is for values, and may be the first */
+    struct output *out, *data_out, *attribute_out; /* the last two are for values, and may be the first */
     hid_t file, dataset_access;
     unsigned long file_number;
     struct seen shown;

@@ -16,8 +16,7 @@ find_unnamed_types(struct dump *dump)
             continue;
         AUTO_ID hid_t dataset = H5Oopen_by_token(dump->file, node->identity.token);
         AUTO_ID hid_t type = dataset < 0 ? dataset : H5Dget_type(dataset);
-        if (type >= 0 && H5Tcommitted(type) > 0 && !catalog_path(type) && !ddl_is_declared(type)) {
-            ddl_declare_unnamed(type);
+        if (type >= 0 && ddl_declare_unnamed(type)) {
             LIST_PUSH(&dump->unnamed, type);
             type = H5I_INVALID_HID;
         }
@@ -66,7 +65,6 @@ static int
 open_output(struct output *out, const char *path, char **inputs)
 {
     struct stat status, input;
-    out->file = path ? NULL : stdout;
     if (!path || !*path)
         return 0;
     for (bool exists = stat(path, &status) == 0; exists && *inputs; inputs++)
@@ -100,20 +98,24 @@ create_dataset_access(const struct options *options)
 static int
 dump_files(const struct options *options, char **paths)
 {
-    /* A file of values starts with an empty line and ends without a newline, as stock's does. */
-    struct output out = {0}, data_out = {.is_in_line = true};
-    if (open_output(&out, options->ddl_path, paths) < 0 || open_output(&data_out, options->data_path, paths) < 0)
+    /* Values that stand alone start with an empty line and end without a newline, as stock's do. */
+    struct output ddl = {0}, values = {.is_in_line = true},
+                  standard = {stdout, .is_in_line = options->ddl_path != NULL};
+    struct output *out = options->ddl_path ? &ddl : &standard, *data_out = options->data_path ? &values : &standard;
+    struct output *attribute_out = options->binary || options->hides_data ? data_out : &standard;
+    if (open_output(&ddl, options->ddl_path, paths) < 0 || open_output(&values, options->data_path, paths) < 0)
         return EXIT_FAILURE;
     AUTO_ID hid_t dataset_access = create_dataset_access(options);
     bool has_failed = false;
     for (; *paths; paths++) {
         AUTO_ID hid_t file = access_open(&options->access, *paths, H5F_ACC_RDONLY);
-        struct dump dump = {options, &out, &data_out, file, dataset_access, .has_failed = file < 0};
+        struct dump dump = {options, out, data_out, attribute_out, file, dataset_access, .has_failed = file < 0};
         if (file >= 0)
             dump_file(&dump, *paths);
         has_failed |= dump.has_failed;
     }
-    has_failed |= (close_output(&out, options->ddl_path) | close_output(&data_out, options->data_path)) < 0;
+    has_failed |= (close_output(&ddl, options->ddl_path) | close_output(&values, options->data_path) |
+                   close_output(&standard, NULL)) < 0;
     return has_failed ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 
@@ -123,6 +125,7 @@ main(int argc, char **argv)
     struct options options;
     tool_start("h5dump", EXIT_FAILURE);
     int code = options_parse(&options, argc, argv);
+    catalog_order = options.order;
     if (code < 0)
         code = dump_files(&options, argv + optind);
     free(options.requests.items);

@@ -46,13 +46,10 @@ static void
 print_data(struct dump *dump, unsigned level, hid_t object, const struct subset *subset, struct style style)
 {
     const struct options *options = dump->options;
-    /* Attributes stay with the DDL unless they are all that was asked for. */
-    bool is_diverted = options->data_path && (H5Iget_type(object) != H5I_ATTR || level == 1 || options->hides_data);
-    struct output *out = is_diverted ? dump->data_out : dump->out;
+    struct output *out = H5Iget_type(object) == H5I_ATTR ? dump->attribute_out : dump->data_out;
     output_text(dump->out, level, "DATA {");
-    dump->has_failed |=
-        (is_diverted && options->binary ? data_write_binary(out, options->binary, style.shows_regions, object, subset)
-                                        : data_print(out, &style, level, object, subset)) < 0;
+    dump->has_failed |= (options->binary ? data_write_binary(out, options->binary, style.shows_regions, object, subset)
+                                         : data_print(out, &style, level, object, subset)) < 0;
     output_text(dump->out, level, "}");
 }
 
@@ -144,6 +141,8 @@ dump_dataset(struct dump *dump, unsigned level, hid_t dataset, const char *title
         return;
     AUTO_ID hid_t type = H5Dget_type(dataset), space = H5Dget_space(dataset);
     print_comment(dump, level + 1, dataset);
+    if (!level)
+        ddl_declare_unnamed(type);
     ddl_type_and_space(dump->out, level + 1, type, space);
     print_id(dump, level + 1, dataset);
     if (dump->options->shows_properties)

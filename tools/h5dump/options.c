@@ -37,7 +37,8 @@ static const char help[] = "usage: h5dump [OPTION]... FILE...\n"
                            "  -M, --packedbits=LIST    only some bits of integers: OFFSET,LENGTH[,OFFSET,LENGTH]...\n"
                            "\n"
                            "Form:\n"
-                           "  -m, --format=FORMAT      a printf format for floating-point numbers, such as %.17g\n"
+                           "  -m, --format=FORMAT      a printf format for floating-point numbers, such as %.17g; one\n"
+                           "                           value on each line, unless -w follows\n"
                            "  -w, --width=N            columns in a line (80); 0 for no practical limit\n"
                            "  -y, --noindex            no indices before values\n"
                            "  -e, --escape             control characters in strings as escapes\n"
@@ -220,12 +221,14 @@ apply_with_value(struct options *options, int option)
         options->access.settings[ACCESS_VFD_NAME] = optarg;
         return 0;
     case 'm':
+        options->style.is_one_per_line = true;
         return check_real_format(options->style.real_format = optarg);
     case 'M':
         return parse_packed_bits(options, optarg);
     case 'w':
         status = tool_parse_number("-w", optarg, &number);
         options->style.width = number ? number : WIDEST;
+        options->style.is_one_per_line = false;
         return status;
     case 'q':
         status = choose("-q", "name", "creation_order", &is_second);
@@ -262,6 +265,7 @@ apply(struct options *options, int option)
     int form = option == 'b' && optarg ? find_word(optarg, binary_forms) : BINARY_NATIVE;
     switch (option) {
     case 'y':
+        options->style.unprinted_columns = 0;
         return options->style.shows_index = false;
     case 'H':
         return options->hides_data = options->hides_attribute_data = true;
@@ -296,8 +300,9 @@ options_parse(struct options *options, int argc, char **argv)
 {
     static const char letters[] = "a:b::c:d:ef:g:hik:l:m:n::o::pq:rs:t:uw:xyz:A::BD:E::HM:N:O::RS:VX:";
     bool has_compact_subsets = true;
-    *options = (struct options){
-        .style = {.width = 80, .shows_index = true}, .order = ORDER_BY_NAME, .view = H5D_VDS_LAST_AVAILABLE};
+    *options = (struct options){.style = {.width = 80, .unprinted_columns = INDENT_COLUMNS, .shows_index = true},
+                                .order = ORDER_BY_NAME,
+                                .view = H5D_VDS_LAST_AVAILABLE};
     for (int option; (option = tool_next_option(argc, argv, letters, long_options)) != -1;) {
         take_optional_value(option, argc, argv);
         if (option == 'h')

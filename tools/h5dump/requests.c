@@ -198,15 +198,15 @@ list_node(struct dump *dump, const struct node *node)
 void
 dump_contents(struct dump *dump)
 {
-    AUTO(tree) tree;
-    if (tree_init(&tree, dump->file, "/", dump->options->order) < 0)
+    const struct tree *tree = catalog_tree(dump->file);
+    if (!tree->is_complete)
         DUMP_FAIL(dump, "unable to list all of the file");
     output_text(dump->out, 0, "FILE_CONTENTS {");
     for (size_t i = 0; i < dump->unnamed.count; i++) {
         AUTO_FREE char *title = unnamed_title(dump->unnamed.items[i]);
         output_format(dump->out, 0, " %-10s /%s", "datatype", title);
     }
-    for (size_t i = 0; i < tree.nodes.count; i++)
-        list_node(dump, &tree.nodes.items[i]);
+    for (size_t i = 0; i < tree->nodes.count; i++)
+        list_node(dump, &tree->nodes.items[i]);
     output_text(dump->out, 0, " }");
 }

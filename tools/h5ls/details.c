@@ -49,11 +49,17 @@ static void
 print_values(struct list *list, size_t column, unsigned level, hid_t object)
 {
     AUTO_ID hid_t space = stored_space(object), type = stored_type(object);
+    struct style style = list->style;
+    if (H5Iget_type(object) == H5I_ATTR) {
+        style.unprinted_columns = INDENT_COLUMNS;
+        style.continuation_columns = 1;
+    }
     output_line(&list->out, column);
     text_add(&list->out.text, "Data:");
-    if (data_print(&list->out, &list->style, level, object, NULL) < 0)
+    if (data_print(&list->out, &style, level, object, NULL) < 0)
         output_format(&list->out, level, "%11sUnable to print data.", "");
-    else if (H5Sget_simple_extent_npoints(space) == 0 || H5Tget_class(type) == H5T_REFERENCE)
+    else if (H5Sget_simple_extent_npoints(space) == 0 || H5Tget_class(type) == H5T_REFERENCE ||
+             H5Tdetect_class(type, H5T_TIME) > 0)
         output_line(&list->out, 0);
 }
 
@@ -229,11 +235,8 @@ static void
 describe_addresses(struct list *list, hid_t dataset, hid_t creation)
 {
     H5D_layout_t layout = H5Pget_layout(creation);
-    haddr_t address = H5Dget_offset(dataset);
-    if (layout == H5D_CONTIGUOUS && address == HADDR_UNDEF)
-        text_add(labelled(list, LABEL_COLUMN, "Address:"), "UNDEF");
-    else if (layout == H5D_CONTIGUOUS)
-        text_unsigned(labelled(list, LABEL_COLUMN, "Address:"), address);
+    if (layout == H5D_CONTIGUOUS)
+        text_unsigned(labelled(list, LABEL_COLUMN, "Address:"), H5Dget_offset(dataset));
     if (layout != H5D_CHUNKED || !H5Dget_storage_size(dataset))
         return;
     output_text(&list->out, 0, "           Flags    Bytes     Address          Logical Offset");

@@ -79,14 +79,15 @@ kind_word(enum node_kind kind)
 }
 
 static void
-start_line(struct list *list, const char *title)
+start_line(struct list *list, const char *path)
 {
     output_line(&list->out, 0);
-    size_t length = text_escaped(&list->out.text, title, true);
+    size_t length = text_escaped(&list->out.text, list->prefix, true);
+    length += text_escaped(&list->out.text, path + MIN(list->hidden_length, strlen(path)), true);
     text_spaces(&list->out.text, 1 + NAME_COLUMNS - MIN(length, NAME_COLUMNS));
 }
 
-/* ending closes the first line. */
+/* The ending, if there is one, comes before the members of a group. */
 static void
 list_object(struct list *list, struct walk *walk, hid_t location, const char *name, const struct node *node,
             const char *path, const char *ending)
@@ -105,8 +106,10 @@ list_object(struct list *list, struct walk *walk, hid_t location, const char *na
         return;
     }
     describe_briefly(list, object);
-    text_add(text, ending);
     describe_fully(list, object);
+    if (*ending && (list->is_verbose || (list->shows_data && node->kind == NODE_DATASET)))
+        output_line(&list->out, 0);
+    text_add(text, ending);
     if (node->kind == NODE_GROUP && list->is_recursive)
         list_members(list, walk, object, path);
 }
@@ -129,8 +132,10 @@ follow_link(struct list *list, unsigned depth, hid_t location, const char *name,
         text_add(text, " {Already Visited}");
         return;
     }
+    /* While it is open, another file keeps its number. */
+    AUTO_ID hid_t object = H5Oopen(location, name, H5P_DEFAULT);
     AUTO(node) target;
-    node_init(&target, location, &(struct link){.name = (char *)name, .info.type = H5L_TYPE_HARD});
+    node_init(&target, object, NULL);
     if (target.kind == NODE_UNREADABLE) {
         text_add(text, " {**NOT FOUND**}");
         list->has_failed |= list->refuses_dangling;
@@ -138,7 +143,9 @@ follow_link(struct list *list, unsigned depth, hid_t location, const char *name,
     }
     struct walk walk = {.depth = depth};
     text_add(text, " {");
-    list_object(list, &walk, location, name, &target, path, "}");
+    if (target.kind == NODE_GROUP && !depth)
+        list->hidden_length = strlen(path);
+    list_object(list, &walk, object, ".", &target, path, "}");
     seen_release(&walk.seen);
 }
 
@@ -161,7 +168,6 @@ list_link(struct list *list, struct walk *walk, hid_t location, const struct lin
         follow_link(list, walk->depth, location, link->name, &node, path);
 }
 
-/* A NULL path gives bare names. */
 static void
 list_members(struct list *list, struct walk *walk, hid_t group, const char *path)
 {
@@ -169,37 +175,43 @@ list_members(struct list *list, struct walk *walk, hid_t group, const char *path
     if (++walk->depth > MAX_GROUP_DEPTH)
         list->has_failed = tool_error("groups are nested more than %d deep", MAX_GROUP_DEPTH);
     else if (listing_of_links(&listing, group, ORDER_BY_NAME) < 0)
-        list->has_failed = tool_library_error("unable to list the members of \"%s\"", path ? path : ".");
+        list->has_failed = tool_library_error("unable to list the members of \"%s\"", path);
     for (size_t i = 0; i < listing.links.count; i++) {
         const struct link *link = &listing.links.items[i];
-        AUTO_FREE char *joined = path ? path_join(path, link->name) : NULL;
-        list_link(list, walk, group, link, joined ? joined : link->name);
+        AUTO_FREE char *joined = path_join(path, link->name);
+        list_link(list, walk, group, link, joined);
     }
     walk->depth--;
 }
 
 static void
-list_path(struct list *list, hid_t file, const char *path)
+list_path(struct list *list, hid_t file, const char *given)
 {
-    bool is_root = !path[strspn(path, "/")];
-    struct link link = {.name = (char *)(is_root ? "/" : path), .info.type = H5L_TYPE_HARD};
-    const char *last = strrchr(path, '/');
-    if (!is_root && H5Lget_info2(file, path, &link.info, H5P_DEFAULT) < 0) {
-        output_format(&list->out, 0, "%-10s **NOT FOUND** ", path);
+    size_t length = strlen(given += strspn(given, "/"));
+    while (length && given[length - 1] == '/')
+        length--;
+    AUTO_FREE char *path = tool_format("/%.*s", (int)length, given);
+    struct link link = {.name = path, .info.type = H5L_TYPE_HARD};
+    if (length && H5Lget_info2(file, path, &link.info, H5P_DEFAULT) < 0) {
+        output_format(&list->out, 0, "%-10s **NOT FOUND** ", given);
         list->has_failed = true;
         return;
     }
+    bool is_full = list->is_recursive || list->shows_full_names;
     struct walk walk = {0};
     AUTO(node) node;
     node_init(&node, file, &link);
     if (node.kind != NODE_GROUP || list->shows_group_itself) {
-        list_link(list, &walk, file, &link, node.kind == NODE_GROUP || !last ? path : last + 1);
-    } else if (is_root && list->is_recursive) {
-        list_link(list, &walk, file, &link, "/");
+        list->hidden_length = is_full ? 1 : (size_t)(strrchr(path, '/') + 1 - path);
+        list_link(list, &walk, file, &link, path);
+    } else if (!length && list->is_recursive) {
+        list->hidden_length = 0;
+        list_link(list, &walk, file, &link, path);
     } else {
-        AUTO_ID hid_t group = H5Gopen2(file, link.name, H5P_DEFAULT);
-        seen_add(&walk.seen, &node.identity, link.name);
-        list_members(list, &walk, group, list->is_recursive || list->shows_full_names ? "/" : NULL);
+        AUTO_ID hid_t group = H5Gopen2(file, path, H5P_DEFAULT);
+        list->hidden_length = (length ? length + 1 : 0) + !is_full;
+        seen_add(&walk.seen, &node.identity, path);
+        list_members(list, &walk, group, path);
     }
     seen_release(&walk.seen);
 }
@@ -237,7 +249,9 @@ list_argument(struct list *list, const struct access *access, const char *argume
     const char *chosen = access->settings[ACCESS_VFD_NAME], *rest = argument + strlen(name);
     if (list->is_verbose)
         output_format(&list->out, 0, "Opened \"%s\" with %s driver.", name, chosen ? chosen : driver_name(file));
-    list_path(list, file, rest + (*rest == '/'));
+    AUTO_FREE char *prefix = tool_format("%s/", name);
+    list->prefix = list->names_files ? prefix : "";
+    list_path(list, file, rest);
     output_end_line(&list->out);
     output_flush(&list->out, false);
     tdestroy(list->followed, free);
@@ -269,6 +283,7 @@ apply_option(struct list *list, struct access *access, int option)
     switch (option) {
     case 'S':
         list->style.punctuation = PUNCTUATION_SIMPLE;
+        list->style.is_one_per_line = true;
         return 0;
     case 'w':
         if (tool_parse_number("-w", optarg, &width) < 0)
@@ -301,6 +316,7 @@ run(struct list *list, int argc, char **argv)
         return tool_error("--recursive cannot be used with --group");
     if (list->refuses_dangling && !list->follows_links)
         return tool_error("--no-dangling-links needs --follow-symlinks");
+    list->names_files = argc - optind > 1 && (list->is_recursive || list->shows_full_names);
     while (optind < argc)
         list_argument(list, &access, argv[optind++]);
     return list->has_failed ? -1 : 0;

@@ -7,6 +7,7 @@ struct catalog {
     struct tree tree;
 };
 
+struct order catalog_order = {H5_INDEX_NAME, H5_ITER_INC};
 static struct catalog *catalogs;
 
 int
@@ -37,9 +38,9 @@ find_tree(hid_t object, unsigned long file_number)
         catalog = catalog->next;
     if (!catalog) {
         catalog = tool_allocate(1, sizeof *catalog);
-        *catalog = (struct catalog){catalogs, file_number, H5Gopen2(object, "/", H5P_DEFAULT), {{0}, {0}}};
+        *catalog = (struct catalog){catalogs, file_number, .root = H5Gopen2(object, "/", H5P_DEFAULT)};
         catalogs = catalog;
-        tree_init(&catalog->tree, object, "/", ORDER_BY_NAME);
+        tree_init(&catalog->tree, object, "/", catalog_order);
     }
     return &catalog->tree;
 }

@@ -4,7 +4,10 @@
 
 #include "lib/tree.h"
 
-/* Everything in the file that holds the object, by name. Walked once; the file then stays open until catalog_clear. */
+/* The order of the walks, which is by name at first. */
+extern struct order catalog_order;
+
+/* Everything in the file that holds the object. Walked once; the file then stays open until catalog_clear. */
 const struct tree *catalog_tree(hid_t object);
 /* The first path to an object in that order, or NULL if it has none. */
 const char *catalog_path(hid_t object);

@@ -7,8 +7,6 @@
 #include "lib/progress.h"
 
 enum {
-    /* Stock counts one indent more than it prints, except in the values of h5ls's datasets. */
-    UNPRINTED_COLUMNS = INDENT_COLUMNS,
     MAX_REFERENCE_DEPTH = 100
 };
 
@@ -16,19 +14,20 @@ enum {
 struct flow {
     struct output *out;
     const struct source *source; /* if lines start with an index */
-    size_t indent, width;
+    size_t indent, width, continuation_columns;
     const char *line_start, *separator, *line_end;
     size_t column, start_column;
-    bool was_too_long;
+    bool was_broken; /* the last element went on to another line */
 };
 
 static void
-flow_new_line(struct flow *flow, hsize_t number)
+flow_new_line(struct flow *flow, hsize_t number, bool continues)
 {
     struct text *text = &flow->out->text;
     if (flow->column)
         text_add(text, flow->line_end);
     output_line(flow->out, flow->indent);
+    flow->was_broken = continues;
     size_t before = text->length;
     if (flow->source) {
         hsize_t coordinates[H5S_MAX_RANK];
@@ -38,6 +37,7 @@ flow_new_line(struct flow *flow, hsize_t number)
         text_numbers(text, MAX(flow->source->slabs.rank, 1), coordinates, ",");
         text_add(text, "): ");
     }
+    text_spaces(text, continues ? flow->continuation_columns : 0);
     text_add(text, flow->line_start);
     flow->column = flow->start_column = flow->indent + text->length - before;
 }
@@ -59,7 +59,7 @@ unbroken_length(const char *at, const char *end)
 }
 
 /*
- * An element that does not fit moves to the next line if it fits there, or if the one before it was too long as well.
+ * An element that does not fit moves to the next line if it fits there, or if the one before it was broken.
  * Otherwise it starts where it is, if it can, and breaks where it may.
  */
 static void
@@ -67,18 +67,17 @@ flow_add(struct flow *flow, const struct text *element, size_t hidden_columns, h
 {
     struct text *text = &flow->out->text;
     size_t margin = (*flow->separator != '\0') + (*flow->line_end != '\0') + hidden_columns;
-    bool is_too_long = flow->column + element->length + margin > flow->width;
-    if (is_too_long) {
+    if (flow->column + element->length + margin > flow->width) {
         size_t columns = visible_length(element) + margin;
-        is_too_long = flow->column + columns > flow->width;
-        starts_line |= is_too_long && (flow->was_too_long || flow->start_column + columns <= flow->width);
+        starts_line |=
+            flow->column + columns > flow->width && (flow->was_broken || flow->start_column + columns <= flow->width);
     }
-    flow->was_too_long = is_too_long;
+    flow->was_broken = false;
     const char *at = element->bytes, *end = at + element->length;
     size_t length = unbroken_length(at, end);
     starts_line |= flow->column + length + margin > flow->width;
     if (starts_line) {
-        flow_new_line(flow, number);
+        flow_new_line(flow, number, false);
     } else if (*flow->separator) {
         text_char(text, *flow->separator);
         flow->column++;
@@ -90,31 +89,30 @@ flow_add(struct flow *flow, const struct text *element, size_t hidden_columns, h
             break;
         length = unbroken_length(at, end);
         if (flow->column + length + margin > flow->width)
-            flow_new_line(flow, number);
+            flow_new_line(flow, number, true);
     }
     flow->column += hidden_columns;
+}
+
+static struct flow
+flow_for(struct output *out, const struct style *style, size_t indent, bool is_text)
+{
+    return (struct flow){.out = out,
+                         .indent = indent,
+                         .width = style->width - MIN(style->unprinted_columns, style->width),
+                         .continuation_columns = style->continuation_columns,
+                         .line_start = is_text ? "\"" : "",
+                         .separator = is_text ? "" : " ",
+                         .line_end = is_text ? "\"" : ""};
 }
 
 void
 output_filled(struct output *out, const struct style *style, unsigned level, struct text *text)
 {
-    size_t width = MAX(style->width, UNPRINTED_COLUMNS) - UNPRINTED_COLUMNS;
-    struct flow flow = {out, NULL, level * INDENT_COLUMNS, width, "", " ", "", 0, 0, false};
+    struct style filled = *style;
+    filled.unprinted_columns = INDENT_COLUMNS;
+    struct flow flow = flow_for(out, &filled, level * INDENT_COLUMNS, false);
     flow_add(&flow, text, 0, 0, true);
-}
-
-static struct flow
-flow_for(struct output *out, const struct style *style, unsigned level, const struct source *source, bool is_text)
-{
-    bool shows_index = style->shows_index && !is_text, is_simple = style->punctuation == PUNCTUATION_SIMPLE;
-    bool is_exact = style->punctuation != PUNCTUATION_DDL && H5Iget_type(source->object) == H5I_DATASET;
-    return (struct flow){.out = out,
-                         .source = shows_index ? source : NULL,
-                         .indent = (level + !shows_index) * INDENT_COLUMNS - is_simple,
-                         .width = is_exact ? style->width : MAX(style->width, UNPRINTED_COLUMNS) - UNPRINTED_COLUMNS,
-                         .line_start = is_text ? "\"" : "",
-                         .separator = is_text ? "" : " ",
-                         .line_end = is_text ? "\"" : ""};
 }
 
 static char *
@@ -157,12 +155,17 @@ print_values(struct output *out, const struct style *style, unsigned level, stru
     struct value_type *type = value_type_create(source->memory_type);
     bool is_text =
         style->as_characters && type->nbytes == 1 && (type->kind == VALUE_SIGNED || type->kind == VALUE_UNSIGNED);
-    struct flow flow = flow_for(out, style, level, source, is_text);
-    hsize_t number = 0, left_in_row = 0;
-    hsize_t row_length = style->punctuation == PUNCTUATION_SIMPLE && !is_text ? 1
-                         : style->punctuation == PUNCTUATION_DDL && source->slabs.rank
-                             ? source->slabs.dims[source->slabs.rank - 1]
-                             : source->nelements;
+    bool shows_index = style->shows_index && !is_text, is_simple = style->punctuation == PUNCTUATION_SIMPLE;
+    struct flow flow = flow_for(out, style, (level + !shows_index) * INDENT_COLUMNS - is_simple, is_text);
+    flow.source = shows_index ? source : NULL;
+    unsigned rank = source->slabs.rank;
+    const hsize_t *dims = source->slabs.dims;
+    hsize_t row_length = style->is_one_per_line && !is_text              ? 1
+                         : style->punctuation == PUNCTUATION_DDL && rank ? dims[rank - 1]
+                                                                         : source->nelements;
+    /* No comma follows the last element or, as stock has it, a plane of a subset. */
+    hsize_t list_length = source->subset && rank > 2 ? dims[rank - 1] * dims[rank - 2] : source->nelements;
+    hsize_t number = 0, left_in_row = 0, left_in_list = list_length;
     AUTO(text) element = {0};
     struct value_writer writer = {.style = style, .text = &element, .container = source->object};
     int status;
@@ -170,8 +173,10 @@ print_values(struct output *out, const struct style *style, unsigned level, stru
         for (size_t i = 0; i < source->count; i++, number++) {
             element.length = writer.hidden_columns = 0;
             value_write(&writer, type, source->elements + i * type->nbytes, level + 1);
-            if (!is_text && number + 1 < source->nelements)
-                text_char(&element, style->punctuation == PUNCTUATION_SIMPLE ? ' ' : ',');
+            if (!--left_in_list)
+                left_in_list = list_length;
+            else if (!is_text)
+                text_char(&element, is_simple ? ' ' : ',');
             flow_add(&flow, &element, writer.hidden_columns, number, !left_in_row);
             left_in_row = (left_in_row ? left_in_row : row_length) - 1;
         }
@@ -280,7 +285,7 @@ print_region(struct output *out, const struct style *style, unsigned level, H5R_
         output_text(out, level + 1, "DATA {");
         for (size_t i = 0; i < region.count && status == 0; i++) {
             struct subset part = region_part(&region, i);
-            text_add(&out->text, i && region.ncorners == 1 ? "," : "");
+            text_add(&out->text, i ? "," : "");
             status = data_print(out, &plain, level + 1, dataset, &part);
         }
         output_text(out, level + 1, "}");
@@ -320,8 +325,7 @@ print_referenced_dataset(struct output *out, const struct style *style, unsigned
         if (memcmp(&chain[i], &chain[depth], sizeof *chain) == 0)
             return 0;
     depth++;
-    int status = style->punctuation == PUNCTUATION_DDL ? print_block(out, style, level + 1, dataset)
-                                                       : data_print(out, style, level + 1, dataset, NULL);
+    int status = print_block(out, style, level + 1, dataset);
     depth--;
     return status;
 }

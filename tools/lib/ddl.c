@@ -4,19 +4,12 @@
 
 static struct seen unnamed;
 
-void
+bool
 ddl_declare_unnamed(hid_t type)
 {
     struct identity identity;
-    identity_of(type, &identity);
-    seen_add(&unnamed, &identity, "");
-}
-
-bool
-ddl_is_declared(hid_t type)
-{
-    struct identity identity;
-    return identity_of(type, &identity) == 0 && seen_find(&unnamed, &identity);
+    return H5Tcommitted(type) > 0 && !catalog_path(type) && identity_of(type, &identity) == 0 &&
+           !seen_add(&unnamed, &identity, "");
 }
 
 void
@@ -213,7 +206,7 @@ ddl_type_and_space(struct output *out, unsigned level, hid_t type, hid_t space)
     output_text(out, level, "DATATYPE  ");
     if (path)
         text_format(&out->text, "\"%s\"", path);
-    else if (is_committed && ddl_is_declared(type) && identity_of(type, &identity) == 0)
+    else if (is_committed && identity_of(type, &identity) == 0 && seen_find(&unnamed, &identity))
         text_format(&out->text, "\"/#%" PRIu64 "\"", identity_address(&identity));
     else
         ddl_type(out, level, type);

@@ -9,9 +9,8 @@ void ddl_type(struct output *out, unsigned level, hid_t type);
 /* The DATATYPE and DATASPACE lines of a dataset or attribute. A committed type is given by its path. */
 void ddl_type_and_space(struct output *out, unsigned level, hid_t type, hid_t space);
 
-/* Types that are committed without a name but that the output defines, as "#address". */
-void ddl_declare_unnamed(hid_t type);
-bool ddl_is_declared(hid_t type);
+/* Says whether the type is committed without a link and new. From then on it is given as "/#address". */
+bool ddl_declare_unnamed(hid_t type);
 void ddl_forget_unnamed(void);
 
 /* Adds one member's value, as a number if its size allows. */

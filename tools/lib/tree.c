@@ -190,7 +190,8 @@ tree_init(struct tree *tree, hid_t file, const char *path, struct order order)
 {
     *tree = (struct tree){0};
     AUTO_ID hid_t object = H5Oopen(file, path, H5P_DEFAULT);
-    return object < 0 ? -1 : tree_add(tree, object, NULL, tool_copy(path), order, 0);
+    tree->is_complete = object >= 0 && tree_add(tree, object, NULL, tool_copy(path), order, 0) == 0;
+    return tree->is_complete ? 0 : -1;
 }
 
 void

@@ -77,6 +77,7 @@ void node_release(struct node *node);
 struct tree {
     LIST(struct node) nodes;
     struct seen seen;
+    bool is_complete;
 };
 
 /* The first node is the object at that path, and the others' paths start with it. After a failure the rest is there. */

@@ -96,7 +96,7 @@ value_type_create(hid_t memory_type)
     struct value_type *type = tool_allocate(1, sizeof *type);
     type->kind = kind_of(memory_type);
     type->nbytes = H5Tget_size(memory_type);
-    type->is_null_padded = type->kind == VALUE_STRING && H5Tget_strpad(memory_type) == H5T_STR_NULLPAD;
+    type->is_padded = type->kind == VALUE_STRING && H5Tget_strpad(memory_type) != H5T_STR_NULLTERM;
     if (type->kind == VALUE_ENUM || type->kind == VALUE_COMPOUND)
         take_members(type, memory_type);
     if (type->kind == VALUE_ARRAY || type->kind == VALUE_SEQUENCE) {
@@ -158,7 +158,7 @@ write_character(struct text *text, uint8_t character, bool escapes)
     }
 }
 
-/* A listing shortens long runs of one character. */
+/* A listing shortens long runs of one character, and the simple form has no spaces. */
 static void
 write_string(const struct value_writer *writer, const uint8_t *bytes, size_t length)
 {
@@ -177,7 +177,12 @@ write_string(const struct value_writer *writer, const uint8_t *bytes, size_t len
             text_add(text, is_open ? "\" " : i ? " " : "");
             text_char(text, is_long ? '\'' : '"');
         }
-        write_character(text, bytes[i], escapes);
+        if (writer->style->punctuation != PUNCTUATION_SIMPLE)
+            write_character(text, bytes[i], escapes);
+        else if (bytes[i] <= ' ' || bytes[i] > '~')
+            text_format(text, "%%%02x", bytes[i]);
+        else
+            text_char(text, (char)bytes[i]);
         is_open = !is_long;
         if (is_long) {
             text_format(text, "' repeats %zu times", run - 1);
@@ -195,7 +200,7 @@ write_integer(const struct value_writer *writer, const struct value_type *type, 
     unsigned unused = 64 - 8 * (unsigned)MIN(type->nbytes, 8);
     if (style->as_characters && type->nbytes == 1)
         write_character(writer->text, *bytes, style->escapes);
-    else if (style->packed_nbits)
+    else if (style->packed_nbits && (style->packed_offset || style->packed_nbits != 8 * type->nbytes))
         text_unsigned(writer->text, number >> style->packed_offset & UINT64_MAX >> (64 - style->packed_nbits));
     else if (type->kind == VALUE_SIGNED)
         text_signed(writer->text, (int64_t)(number << unused) >> unused);
@@ -223,13 +228,13 @@ write_real(const struct value_writer *writer, size_t nbytes, const uint8_t *byte
         long double extended;
     } number;
     memcpy(&number, bytes, MIN(nbytes, sizeof number));
-    if (nbytes > sizeof(double) && !style->real_format) {
-        text_format(writer->text, "%.*Lg", is_brief ? 6 : LDBL_DIG, number.extended);
+    if (nbytes > sizeof(double)) {
+        text_format(writer->text, "%Lg", number.extended);
         return;
     }
     double value = nbytes == 2               ? half_value((unsigned)load_unsigned(bytes, 2))
                    : nbytes == sizeof(float) ? number.single
-                   : nbytes > sizeof(double) ? (double)number.extended
+
                                              : number.plain;
     if (style->real_format)
         text_format(writer->text, style->real_format, value);
@@ -259,7 +264,7 @@ struct marks {
 };
 
 static const struct marks compound_marks[] = {{"{", ",", "}"}, {"{", ", \1", "}"}, {"", " ", ""}};
-static const struct marks array_marks[] = {{"[ ", ",", " ]"}, {"[", ",\1", "]"}, {"", " ", ""}};
+static const struct marks array_marks[] = {{"[ ", ",", " ]"}, {"[", ",\1", "]"}, {"", "  ", ""}};
 static const struct marks sequence_marks[] = {{"(", ", ", ")"}, {"(", ",\1", ")"}, {"(", ",\1", ")"}};
 
 static void
@@ -419,7 +424,7 @@ string_of(const struct value_type *type, const uint8_t *bytes, size_t *length)
         memcpy(&bytes, bytes, sizeof bytes);
     *length = !bytes                                ? 0
               : type->kind == VALUE_VARIABLE_STRING ? strlen((const char *)bytes)
-              : type->is_null_padded                ? type->nbytes
+              : type->is_padded                     ? type->nbytes
                                                     : strnlen((const char *)bytes, type->nbytes);
     return bytes;
 }

@@ -7,14 +7,16 @@
 enum punctuation {
     PUNCTUATION_DDL,    /* h5dump's */
     PUNCTUATION_LIST,   /* h5ls's */
-    PUNCTUATION_SIMPLE, /* spaces only, and one element on each line */
+    PUNCTUATION_SIMPLE, /* spaces only */
 };
 
 struct style {
     enum punctuation punctuation;
-    size_t width;            /* of a line */
+    size_t width; /* of a line */
+    /* Stock fills most lines as if they began with one more indent, and shifts some that continue an element. */
+    size_t unprinted_columns, continuation_columns;
     const char *real_format; /* for a double; NULL for the punctuation's own */
-    bool shows_index, shows_regions, shows_labels;
+    bool shows_index, shows_regions, shows_labels, is_one_per_line;
     bool escapes;                         /* control characters, quotes and backslashes in strings */
     bool as_characters;                   /* for one-byte integers */
     bool as_hex;                          /* for everything */
@@ -40,7 +42,7 @@ enum value_kind {
 struct value_type {
     enum value_kind kind;
     size_t nbytes;
-    bool is_null_padded;
+    bool is_padded;    /* a string that does not end at a zero */
     size_t count;      /* of members, or of an array's elements */
     size_t row_length; /* of an array */
     struct value_type *base;
