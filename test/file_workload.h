@@ -220,7 +220,7 @@ workload_alone(hid_t file)
 static const char *const workload_settings[] = {"earliest",  "latest", "persistent", "paged",
                                                 "unmanaged", "narrow", "shared",     "aligned"};
 
-/* Makes new lists for one of those. */
+/* Makes new lists for one of those, or for "image", with which stock stores a cache image. */
 static inline bool
 workload_lists(const char *setting, hid_t *fcpl, hid_t *fapl)
 {
@@ -244,6 +244,10 @@ workload_lists(const char *setting, hid_t *fcpl, hid_t *fapl)
         ATTEMPT(H5Pset_shared_mesg_nindexes(*fcpl, 1));
         ATTEMPT(H5Pset_shared_mesg_index(*fcpl, 0, H5O_SHMESG_DTYPE_FLAG, 1));
         ATTEMPT(H5Pset_sym_k(*fcpl, 2, 2));
+    }
+    if (!strcmp(setting, "image")) {
+        ATTEMPT(H5Pset_libver_bounds(*fapl, H5F_LIBVER_LATEST, H5F_LIBVER_LATEST));
+        ATTEMPT(H5Pset_mdc_image_config(*fapl, &(H5AC_cache_image_config_t){1, true, false, -1}));
     }
     if (!strcmp(setting, "aligned"))
         ATTEMPT(H5Pset_alignment(*fapl, 300, 512));

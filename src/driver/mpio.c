@@ -24,7 +24,7 @@ struct mpio {
     struct comm *comm;
     char *name;
     haddr_t eoa;
-    haddr_t least_size; /* what the file is known to have reached */
+    haddr_t least_size, common_size; /* what the file has reached, as far as this rank knows and as all do */
     bool is_atomic;
 };
 
@@ -98,7 +98,7 @@ static int
 mpio_set_size(H5FD_t *public, haddr_t size)
 {
     struct mpio *file = mpio_of(public);
-    file->least_size = 0;
+    file->least_size = file->common_size = 0;
     return check(MPI_File_set_size(file->handle, (MPI_Offset)size), file->name, "MPI_File_set_size");
 }
 
@@ -211,11 +211,17 @@ runs_release(struct runs *runs)
         MPI_Type_free(&runs->type);
 }
 
+static MPI_Aint
+runs_end(const struct runs *runs)
+{
+    return runs->starts.items[runs->starts.count - 1] + runs->lengths.items[runs->starts.count - 1];
+}
+
 static int
 runs_add(struct runs *runs, MPI_Aint start, int length)
 {
     size_t count = runs->starts.count;
-    if (count && runs->starts.items[count - 1] + runs->lengths.items[count - 1] == start) {
+    if (count && runs_end(runs) == start) {
         runs->lengths.items[count - 1] += length;
         return 0;
     }
@@ -279,15 +285,33 @@ set_view(struct mpio *file, MPI_Datatype type)
                  "MPI_File_set_view");
 }
 
+/* What the ranks find the greatest of before a round. */
 enum {
-    SOME_RANK_HAS_BYTES = 1,
-    SOME_RANK_NEEDS_VIEW = 2,
-    SOME_RANK_HAS_MORE = 4
+    ROUND_END,
+    ROUND_NEEDS_VIEW,
+    ROUND_HAS_MORE,
+    ROUND_NVALUES
 };
+
+/*
+ * A collective write reads the holes between its pieces and writes them back, and where the file had ended it writes
+ * garbage. So the rank with the last byte writes that first.
+ */
+static int
+lengthen(struct mpio *file, haddr_t end, const struct runs *in_file, const struct runs *in_memory, uint8_t *origin)
+{
+    if (end <= file->common_size)
+        return 0;
+    file->common_size = end;
+    int status = 0;
+    if (in_file && (haddr_t)runs_end(in_file) == end)
+        status = transfer_range(file, true, end - 1, 1, origin + runs_end(in_memory) - 1);
+    return comm_barrier(file->comm) < 0 ? -1 : status;
+}
 
 /* A rank that has failed goes on taking part, with nothing. */
 static int
-transfer_round(struct mpio *file, bool is_write, struct remainder *left, int status, uint64_t *needs)
+transfer_round(struct mpio *file, bool is_write, struct remainder *left, int status, bool *has_more)
 {
     AUTO(runs) in_file = {.type = MPI_BYTE};
     AUTO(runs) in_memory = {.type = MPI_BYTE};
@@ -298,15 +322,15 @@ transfer_round(struct mpio *file, bool is_write, struct remainder *left, int sta
         nbytes = 0;
     }
     bool has_view = nbytes && in_file.type != MPI_BYTE, is_scattered = nbytes && in_memory.type != MPI_BYTE;
-    *needs = (nbytes ? SOME_RANK_HAS_BYTES : 0) | (has_view ? SOME_RANK_NEEDS_VIEW : 0) |
-             (left->next < left->end ? SOME_RANK_HAS_MORE : 0);
-    if (comm_reduce(file->comm, COMM_OR, needs, 1) < 0) {
-        *needs = 0;
-        return -1;
-    }
-    if (!(*needs & SOME_RANK_HAS_BYTES))
+    uint64_t round[ROUND_NVALUES] = {nbytes ? (uint64_t)runs_end(&in_file) : 0, has_view, left->next < left->end};
+    *has_more = false;
+    TRY(comm_reduce(file->comm, COMM_MAX, round, ROUND_NVALUES));
+    *has_more = round[ROUND_HAS_MORE];
+    if (!round[ROUND_END])
         return status;
-    if (*needs & SOME_RANK_NEEDS_VIEW && set_view(file, has_view ? in_file.type : MPI_BYTE) < 0) {
+    if (is_write && lengthen(file, round[ROUND_END], nbytes ? &in_file : NULL, &in_memory, origin) < 0)
+        status = -1;
+    if (round[ROUND_NEEDS_VIEW] && set_view(file, has_view ? in_file.type : MPI_BYTE) < 0) {
         status = -1;
         nbytes = 0;
         is_scattered = false;
@@ -321,7 +345,7 @@ transfer_round(struct mpio *file, bool is_write, struct remainder *left, int sta
         status = -1;
     else if (nbytes && (MPI_Get_elements(&outcome, type, &done) != MPI_SUCCESS || done != nbytes))
         status = FAIL_ERRNO(IO, WRITEERROR, EIO, "MPI-IO moved %d of %d bytes: name = '%s'", done, nbytes, file->name);
-    if (*needs & SOME_RANK_NEEDS_VIEW && set_view(file, MPI_BYTE) < 0)
+    if (round[ROUND_NEEDS_VIEW] && set_view(file, MPI_BYTE) < 0)
         status = -1;
     return status;
 }
@@ -334,8 +358,8 @@ transfer_together(struct mpio *file, bool is_write, haddr_t base, const struct e
     /* A collective read does not say reliably where the file ended, so it is never asked to go past the end. */
     if (!is_write && count && base + extents[count - 1].addr + extents[count - 1].nbytes > file->least_size)
         status = mpio_get_size(&file->public, &left.limit);
-    for (uint64_t needs = SOME_RANK_HAS_MORE; needs & SOME_RANK_HAS_MORE;)
-        status = transfer_round(file, is_write, &left, status, &needs);
+    for (bool has_more = true; has_more;)
+        status = transfer_round(file, is_write, &left, status, &has_more);
     return status;
 }
 

@@ -8,13 +8,14 @@ enum {
     MAX_UNRECEIVED = 1024
 };
 
-static const double PATIENCE_SECONDS = 0.5;
+static const double FIRST_PATIENCE_SECONDS = 0.5;
 
 struct feed {
     const struct comm *parent;
     MPI_Comm mpi; /* of its own, since broadcasts are matched by their order */
     size_t message_nbytes;
     uint64_t nstarted, nfinished;
+    double patience;
     bool is_late;
     /* A ring. A receiver uses one place only. */
     struct delivery {
@@ -25,20 +26,22 @@ struct feed {
 };
 
 struct feed *
-feed_create(const struct comm *comm, size_t message_nbytes)
+feed_create(size_t message_nbytes)
 {
-    MPI_Comm own;
-    TRY_OR_NULL(comm_check(MPI_Comm_dup(comm->mpi, &own), "cannot duplicate the communicator"));
     struct feed *feed = memory_zeroed(1, sizeof *feed + message_nbytes);
-    if (comm_agree(comm, feed ? 0 : -1) < 0 || !feed) {
-        MPI_Comm_free(&own);
-        free(feed);
-        return NULL;
+    if (feed) {
+        feed->message_nbytes = message_nbytes;
+        feed->patience = FIRST_PATIENCE_SECONDS;
     }
-    feed->parent = comm;
-    feed->mpi = own;
-    feed->message_nbytes = message_nbytes;
     return feed;
+}
+
+int
+feed_connect(struct feed *feed, const struct comm *comm)
+{
+    TRY(comm_check(MPI_Comm_dup(comm->mpi, &feed->mpi), "cannot duplicate the communicator"));
+    feed->parent = comm;
+    return 0;
 }
 
 static void
@@ -88,9 +91,10 @@ feed_receive(struct feed *feed)
 {
     if (feed->nstarted == feed->nfinished)
         delivery_start(feed, feed->room);
-    double deadline = MPI_Wtime() + PATIENCE_SECONDS;
+    double deadline = MPI_Wtime() + feed->patience;
     while (!delivery_finish(feed)) {
         if (feed->is_late || MPI_Wtime() > deadline) {
+            feed->patience /= feed->is_late ? 1 : 2;
             feed->is_late = true;
             return NULL;
         }
@@ -103,8 +107,10 @@ feed_receive(struct feed *feed)
 int
 feed_destroy(struct feed *feed)
 {
-    if (!feed)
+    if (!feed || !feed->parent) {
+        free(feed);
         return 0;
+    }
     /* A broadcast cannot be cancelled, so every rank joins in each one that any rank has started. */
     uint64_t total = feed->nstarted;
     int status = comm_reduce(feed->parent, COMM_MAX, &total, 1);
@@ -118,9 +124,15 @@ feed_destroy(struct feed *feed)
 #else
 
 struct feed *
-feed_create(const struct comm *comm UNUSED, size_t message_nbytes UNUSED)
+feed_create(size_t message_nbytes UNUSED)
 {
     return FAIL_NULL(VFL, UNSUPPORTED, "this build has no MPI");
+}
+
+int
+feed_connect(struct feed *feed UNUSED, const struct comm *comm UNUSED)
+{
+    return 0;
 }
 
 int

@@ -9,16 +9,17 @@
 
 struct feed;
 
+struct feed *feed_create(size_t message_nbytes);
 /* Collective, for a comm of several ranks. */
-struct feed *feed_create(const struct comm *comm, size_t message_nbytes);
-/* Collective. Accepts NULL. */
+int feed_connect(struct feed *feed, const struct comm *comm);
+/* Collective once it is connected. Accepts NULL. */
 int feed_destroy(struct feed *feed);
 
 /* Copies the message. It is dropped if the receivers are too far behind. */
 void feed_send(struct feed *feed, const void *message);
 /*
  * The next message, valid until the next call; NULL if none comes in time. After that, calls do not wait until one has
- * come. A message that MPI failed to deliver has all its bits set.
+ * come, and then half as long. A message that MPI failed to deliver has all its bits set.
  */
 const void *feed_receive(struct feed *feed);
 

@@ -171,6 +171,12 @@ shared_read_or_make(struct shared_file *shared, unsigned flags, hid_t fcpl_id, h
 }
 
 static int
+write_back_objects(void *shared)
+{
+    return file_objects_flush(((struct shared_file *)shared)->handles);
+}
+
+static int
 shared_start(struct shared_file *shared, unsigned flags, hid_t fcpl_id, hid_t fapl_id)
 {
     int status = shared_read_or_make(shared, flags, fcpl_id, fapl_id);
@@ -179,6 +185,8 @@ shared_start(struct shared_file *shared, unsigned flags, hid_t fcpl_id, hid_t fa
         TRY(shared_start_swmr(shared));
     if (flags & ACCESS_SWMR_READ && shared->fapl->use_locks)
         TRY(driver_unlock(driver_of(shared)));
+    if (!store_comm(shared->container.store))
+        store_set_write_back(shared->container.store, write_back_objects, shared);
     return transfer_file_open(&shared->container);
 }
 

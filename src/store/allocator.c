@@ -1,5 +1,5 @@
 /*
- * File space. A request takes the lowest free range of its pool that fits, or else grows the file.
+ * File space. A request takes a low free range of its pool that fits closely, or else grows the file.
  *
  * When raw data is about to follow metadata at the end of the file, room for more metadata is left between them. That
  * room grows with the file, so both kinds lie in few long runs, and it is too small to matter if it stays unused.
@@ -15,6 +15,7 @@ enum {
     LARGE_POOL = STORE_NPOOLS / 2,
     /* Neither unused room for metadata nor freed space that waits for a commit may pass this share of the file. */
     SLACK_DIVISOR = 48,
+    DEFAULT_RUN_NBYTES = 2048,
     MAX_RUN_NBYTES = 4 << 20,
     LEAST_HELD_NBYTES = 32 << 10
 };
@@ -100,10 +101,14 @@ lies_before(haddr_t end, haddr_t addr, hsize_t nbytes)
 }
 
 bool
-store_holds(struct store *store, H5FD_mem_t type UNUSED, haddr_t addr, hsize_t nbytes)
+store_holds(struct store *store, H5FD_mem_t type, haddr_t addr, hsize_t nbytes)
 {
-    return LIKELY(lies_before(store_end(store), addr, nbytes)) ||
-           (store->is_swmr_reader && store_follow_writer(store) == 0 && lies_before(store_end(store), addr, nbytes));
+    if (LIKELY(lies_before(store_end(store), addr, nbytes)))
+        return true;
+    /* A SWMR writer moves the end, and need not have written all the raw data that it has allocated. */
+    return store->is_swmr_reader && store_follow_writer(store) == 0 &&
+           lies_before(type == H5FD_MEM_DRAW && store->extras ? DRIVER_MAX_ADDRESS - store->base : store_end(store),
+                       addr, nbytes);
 }
 
 bool
@@ -145,8 +150,11 @@ leave_room_for_metadata(struct store *store)
 {
     struct allocator *space = &store->space;
     hsize_t nbytes = MIN(MIN(space->grown_nbytes / SLACK_DIVISOR, space->metadata_nbytes), MAX_RUN_NBYTES);
-    if (space->open_run_nbytes + nbytes < space->least_run_nbytes)
-        nbytes = space->least_run_nbytes - space->open_run_nbytes;
+    /* Less than the least size would mostly stay unused, and that is too much for a small file after its first run. */
+    bool is_affordable = space->least_run_nbytes > DEFAULT_RUN_NBYTES || space->grown_nbytes >= 16 * DEFAULT_RUN_NBYTES;
+    hsize_t run_nbytes = is_affordable ? space->open_run_nbytes : space->end;
+    if (nbytes < space->least_run_nbytes)
+        nbytes = space->least_run_nbytes - MIN(run_nbytes, space->least_run_nbytes);
     space->open_run_nbytes = 0;
     struct range room = {space->end, nbytes};
     /* A file with narrow addresses has none to spare. */
@@ -195,12 +203,12 @@ find_free(const struct store *store, unsigned pool, hsize_t nbytes, hsize_t alig
     const struct ranges *set = &store->space.free[pool];
     struct range range;
     hsize_t padded;
-    if (!ranges_first_fit(set, nbytes, &range))
+    if (!ranges_good_fit(set, nbytes, &range))
         return false;
     *addr = align(store, range.start, alignment);
     if (*addr >= range.start && lies_before(range_end(range), *addr, nbytes))
         return true;
-    if (add_overflows(nbytes, alignment - 1, &padded) || !ranges_first_fit(set, padded, &range))
+    if (add_overflows(nbytes, alignment - 1, &padded) || !ranges_good_fit(set, padded, &range))
         return false;
     *addr = align(store, range.start, alignment);
     return true;

@@ -146,17 +146,18 @@ hash_block(const struct block *block)
 }
 
 static int
-compare_with_peers(struct store *store, enum commit_kind kind, int status)
+compare_with_peers(struct store *store, enum commit_kind kind, int status, bool *caller_failed)
 {
     if (!store_has_peers(store))
         return status;
     uint64_t hash = hash_mix(store->space.history, kind);
     for (const struct cached_block *cached = store->blocks.dirty.first; cached; cached = cached->next)
         hash += hash_block(&cached->block);
-    uint64_t values[] = {hash, ~hash, status < 0, (uint32_t)time(NULL)};
+    uint64_t values[] = {hash, ~hash, status < 0, (uint32_t)time(NULL), *caller_failed};
     RECORD_STAGE(WAITING);
     TRY(comm_reduce(store->comm, COMM_MAX, values, COUNT_OF(values)));
     store->time = (uint32_t)values[3];
+    *caller_failed = values[4];
     if (values[2])
         return comm_agree(store->comm, status);
     if (values[0] != ~values[1])
@@ -192,10 +193,10 @@ sync_with_peers(struct store *store, int status)
 }
 
 static int
-commit_steps(struct store *store, enum commit_kind kind)
+commit_steps(struct store *store, enum commit_kind kind, bool *caller_failed)
 {
     bool has_changes = store->blocks.dirty.first || store->space.has_changed;
-    TRY(compare_with_peers(store, kind, prepare(store, has_changes)));
+    TRY(compare_with_peers(store, kind, prepare(store, has_changes), caller_failed));
     int status = has_changes ? write_blocks(store, kind) : io_barrier(store, 0);
     if (!store->extras && kind != COMMIT_QUIET && status == 0)
         status =
@@ -224,14 +225,34 @@ store_commit(struct store *store, enum commit_kind kind, int status)
     if (store->is_abandoned)
         return store_check_writable(store);
     store->is_committing = true;
-    int outcome = commit_steps(store, kind);
+    bool has_failed = status < 0;
+    int outcome = commit_steps(store, kind, &has_failed);
     store->is_committing = false;
     if (outcome < 0) {
         store->is_poisoned = store->is_abandoned = true;
         return -1;
     }
     store->is_finished = kind == COMMIT_LAST;
-    return kind == COMMIT_QUIET ? status : comm_agree(store->comm, status);
+    return has_failed ? comm_agree(store->comm, status) : 0;
+}
+
+void
+store_set_write_back(struct store *store, int (*write_back)(void *data), void *data)
+{
+    store->write_back = write_back;
+    store->write_back_data = data;
+}
+
+/* Cached values may refer to space that this commit frees. If they cannot be written, their own flush will say so. */
+static int
+commit_unasked(struct store *store)
+{
+    size_t depth = error_depth();
+    store->is_committing = true;
+    if (store->write_back && store->write_back(store->write_back_data) < 0 && !store->is_poisoned)
+        error_rewind(depth);
+    store->is_committing = false;
+    return store_commit(store, COMMIT_QUIET, 0);
 }
 
 int
@@ -239,7 +260,7 @@ store_end_change(struct store *store)
 {
     if (UNLIKELY(blocks_need_commit(store) || allocator_needs_commit(store)) && !store->is_opening &&
         !store->is_committing && (!store->is_poisoned || store_has_peers(store)))
-        TRY(store_commit(store, COMMIT_QUIET, 0));
+        TRY(commit_unasked(store));
     store_settle(store);
     return 0;
 }

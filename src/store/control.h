@@ -36,6 +36,8 @@ struct commit_hooks {
 };
 
 void store_set_hooks(struct store *store, struct commit_hooks hooks);
+/* What hands cached changes to the store before a commit that nobody has asked for. */
+void store_set_write_back(struct store *store, int (*write_back)(void *data), void *data);
 /* status is how opening has gone on this rank. */
 int store_finish_opening(struct store *store, int status);
 

@@ -288,8 +288,8 @@ pages_read(struct store *store, H5FD_mem_t type, haddr_t addr, size_t nbytes, vo
 {
     bool is_served = type == H5FD_MEM_DRAW ? store->pages.serves_raw : store->pages.serves_metadata;
     bool is_shared = store_has_peers(store) && (store->is_opening || store->pages.feed);
-    /* Other ranks store global heaps as raw data, which this rank's pages know nothing of. */
-    if (store->comm && store_is_fresh(store, addr, nbytes))
+    /* Under MPI-IO global heaps are like raw data: any rank may write them, and each reads different ones. */
+    if (store->comm && type == H5FD_MEM_GHEAP)
         is_served = false;
     if (!is_served || (nbytes >= PAGE_NBYTES / 2 && !is_shared)) {
         struct extent extent = {addr, nbytes, out};
@@ -403,12 +403,19 @@ pages_drop(struct store *store)
 }
 
 int
-pages_start_feed(struct store *store)
+pages_start_feed(struct store *store, int status)
 {
     struct page_cache *cache = &store->pages;
+    struct feed *feed = NULL;
     cache->feed_end = store->space.fresh_from;
-    if (store_has_peers(store) && cache->feed_end > PAGE_NBYTES)
-        TRY_POINTER(cache->feed = feed_create(store->comm, sizeof(struct page_message)));
+    if (status == 0 && store_has_peers(store) && cache->feed_end > PAGE_NBYTES &&
+        !(feed = feed_create(sizeof(struct page_message))))
+        status = -1;
+    if (comm_agree(store->comm, status) < 0 || (feed && feed_connect(feed, store->comm) < 0)) {
+        feed_destroy(feed);
+        return -1;
+    }
+    cache->feed = feed;
     return 0;
 }
 

@@ -1,6 +1,10 @@
 /* A treap ordered by start, in which each node knows the largest range below it. */
 #include "store/ranges.h"
 
+enum {
+    MAX_CANDIDATES = 16
+};
+
 struct range_node {
     struct range range;
     uint64_t largest, priority;
@@ -165,6 +169,29 @@ ranges_first_fit(const struct ranges *set, uint64_t nbytes, struct range *out)
     }
     *out = node->range;
     return true;
+}
+
+static void
+tree_find_fit(const struct range_node *node, uint64_t nbytes, unsigned *candidates_left, struct range *best)
+{
+    if (!node || node->largest < nbytes || !*candidates_left)
+        return;
+    tree_find_fit(node->lower, nbytes, candidates_left, best);
+    if (*candidates_left && node->range.nbytes >= nbytes) {
+        *candidates_left = node->range.nbytes == nbytes ? 0 : *candidates_left - 1;
+        if (!best->nbytes || node->range.nbytes < best->nbytes)
+            *best = node->range;
+    }
+    tree_find_fit(node->higher, nbytes, candidates_left, best);
+}
+
+bool
+ranges_good_fit(const struct ranges *set, uint64_t nbytes, struct range *out)
+{
+    unsigned candidates_left = MAX_CANDIDATES;
+    *out = (struct range){0};
+    tree_find_fit(set->root, nbytes, &candidates_left, out);
+    return out->nbytes > 0;
 }
 
 bool

@@ -34,6 +34,8 @@ void ranges_release(struct ranges *set);
 
 /* Each of these says whether there is such a range. The lowest that is at least this large: */
 bool ranges_first_fit(const struct ranges *set, uint64_t nbytes, struct range *out);
+/* The smallest of the lowest few that are: */
+bool ranges_good_fit(const struct ranges *set, uint64_t nbytes, struct range *out);
 /* The lowest that ends after the position. Walk with: for (r = {0}; ranges_next(set, range_end(r), &r);) */
 bool ranges_next(const struct ranges *set, uint64_t position, struct range *out);
 /* The highest that starts before the position. */

@@ -85,6 +85,8 @@ struct store {
     atomic_uint nsharers;
     _Atomic haddr_t shared_end;
     struct commit_hooks hooks;
+    int (*write_back)(void *data);
+    void *write_back_data;
     struct block_cache blocks;
     struct page_cache pages;
     struct allocator space;
@@ -137,7 +139,8 @@ void pages_note_write(struct store *store, const struct extent *extents, size_t 
 int pages_flush(struct store *store);
 /* Dirty ones too. */
 void pages_drop(struct store *store);
-int pages_start_feed(struct store *store);
+/* Collective. Also agrees on the status. */
+int pages_start_feed(struct store *store, int status);
 /* At its first collective call, rank 0 sends the pages that it has read alone, since it may not read them again. */
 int pages_catch_up(struct store *store);
 int pages_release(struct store *store);

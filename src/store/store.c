@@ -110,8 +110,7 @@ int
 store_finish_opening(struct store *store, int status)
 {
     store->is_opening = false;
-    TRY(comm_agree(store->comm, status));
-    return pages_start_feed(store);
+    return pages_start_feed(store, status);
 }
 
 int

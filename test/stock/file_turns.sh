@@ -14,7 +14,7 @@ play() {
     done
 }
 
-for setting in earliest latest persistent paged unmanaged narrow shared aligned; do
+for setting in earliest latest persistent paged unmanaged narrow shared aligned image; do
     play "$setting" ours-first.h5 h5loom stock
     play "$setting" stock-first.h5 stock h5loom h5loom
     on_stock "$STOCK/bin/h5diff" ours-first.h5 stock-first.h5
@@ -27,3 +27,11 @@ for setting in persistent paged; do
     play "$setting" stock.h5 stock
     ((2 * $(stat -c %s mixed.h5) < 3 * $(stat -c %s stock.h5)))
 done
+
+on_stock ./turn image image.h5 0
+on_stock ./turn image image.h5 1
+cp image.h5 cleared.h5
+[[ $(h5clear -m cleared.h5 2>&1) != *"No cache image"* ]]
+[[ $(h5clear -m cleared.h5 2>&1) == *"No cache image"* ]]
+on_stock "$STOCK/bin/h5diff" image.h5 cleared.h5
+[[ $(h5clear --filesize image.h5) == "$(on_stock "$STOCK/bin/h5clear" --filesize image.h5)" ]]
