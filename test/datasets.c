@@ -112,6 +112,25 @@ TEST(bad_requests_are_refused_and_leave_nothing)
     OK(H5Tclose(strings));
 }
 
+TEST(a_number_of_few_bits_needs_a_checksum_or_a_relaxed_check)
+{
+    hid_t type = OK(H5Tcopy(H5T_STD_I32LE)), fapl = OK(H5Pcreate(H5P_FILE_ACCESS)), file = plain_file("bits.h5");
+    OK(H5Tset_precision(type, 3));
+    FAILS_WITH(create(file, "d", type, 1, 1, list_with(H5D_CONTIGUOUS, 0)), "H5Pset_relax_file_integrity_checks");
+    OK(H5Fclose(file));
+    OK(H5Pset_relax_file_integrity_checks(fapl, H5F_RFIC_UNUSUAL_NUM_UNUSED_NUMERIC_BITS));
+    file = OK(H5Fopen("bits.h5", H5F_ACC_RDWR, fapl));
+    OK(H5Dclose(OK(create(file, "d", type, 1, 1, list_with(H5D_CONTIGUOUS, 0)))));
+    OK(H5Fclose(file));
+    file = OK(H5Fopen("bits.h5", H5F_ACC_RDWR, H5P_DEFAULT));
+    FAILS_WITH(H5Dopen2(file, "d", H5P_DEFAULT), "unused bits");
+    OK(H5Fset_libver_bounds(file, H5F_LIBVER_V18, H5F_LIBVER_LATEST));
+    OK(H5Dclose(OK(create(file, "summed", type, 1, 1, list_with(H5D_CONTIGUOUS, 0)))));
+    OK(H5Fclose(file));
+    OK(H5Pclose(fapl));
+    OK(H5Tclose(type));
+}
+
 TEST(only_some_extents_can_be_set)
 {
     hid_t file = plain_file("extent.h5");
@@ -470,6 +489,7 @@ main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bad_requests_are_refused_and_leave_nothing),
+        cmocka_unit_test(a_number_of_few_bits_needs_a_checksum_or_a_relaxed_check),
         cmocka_unit_test(only_some_extents_can_be_set),
         cmocka_unit_test(the_creation_list_describes_the_stored_dataset),
         cmocka_unit_test(a_variable_length_fill_value_is_kept_and_measured),

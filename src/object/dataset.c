@@ -105,12 +105,32 @@ dataset_read(struct file *file, haddr_t addr)
     return TAKE(dataset);
 }
 
+int
+dataset_check_precision(const struct dataset *dataset, const struct file *file)
+{
+    const struct type *type = dataset->storage.type;
+    bool is_number = type->class == H5T_INTEGER || type->class == H5T_FLOAT || type->class == H5T_BITFIELD;
+    if (!is_number || type->nbytes == 1 || 8 * type->nbytes <= 2 * (type->bits.precision + type->bits.offset) ||
+        file->shared->fapl->relaxed_checks & H5F_RFIC_UNUSUAL_NUM_UNUSED_NUMERIC_BITS)
+        return 0;
+    const struct object_header *header = object_header_load(dataset->storage.container, dataset->storage.header);
+    TRY_POINTER(header);
+    if (header->version > 1)
+        return 0;
+    return FAIL(
+        DATATYPE, BADVALUE,
+        "datatype has unusually large # of unused bits (%zu used in %zu bytes), and its header has no checksum; "
+        "see H5Pset_relax_file_integrity_checks",
+        type->bits.precision, type->nbytes);
+}
+
 static struct object *
 load(const struct location *at, hid_t access_id)
 {
     AUTO_DATASET struct dataset *dataset = dataset_read(at->file, at->addr);
     if (!dataset)
         return NULL;
+    TRY_OR_NULL(dataset_check_precision(dataset, at->file));
     if (dataset->storage.layout.class == H5D_VIRTUAL)
         TRY_OR_NULL(virtual_load(dataset));
     TRY_OR_NULL(dataset_apply_access(dataset, at->file, access_id));

@@ -195,7 +195,7 @@ describe(struct dataset *dataset, struct file *file, const struct dataset_reques
     struct storage *storage = &dataset->storage;
     const struct space *space = space_from_id(request->space_id);
     TRY_POINTER(space);
-    if (space->class == H5S_NO_CLASS)
+    if (space->class == H5S_NO_CLASS || (space->class == H5S_SIMPLE && space->rank == 0))
         return FAIL(ARGS, BADVALUE, "dataspace extent has not been set");
     space_init_extent(&storage->space, space);
     struct stored_type type;
@@ -242,7 +242,7 @@ dataset_create(const struct location *from, const char *path, const struct datas
         return NULL;
     TRY_OR_NULL(describe(dataset, file, request, dcpl));
     TRY_OR_NULL(store_description(dataset, file, request->dcpl_id, dcpl));
-    if (storage_create(&dataset->storage) == 0)
+    if (dataset_check_precision(dataset, file) == 0 && storage_create(&dataset->storage) == 0)
         return site_finish(&site, &TAKE(dataset)->object);
     haddr_t header = dataset->storage.header;
     dataset_destroy(TAKE(dataset));

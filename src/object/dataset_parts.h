@@ -32,6 +32,10 @@ int dataset_write_fill(struct dataset *dataset);
 /* Frees the heap of external names and the block of virtual mappings. */
 int dataset_delete_descriptions(struct dataset *dataset);
 
+/* A number that leaves most of its bits unused looks like damage, unless a checksum or the access list vouches for it.
+ */
+int dataset_check_precision(const struct dataset *dataset, const struct file *file);
+
 /* Takes the settings of an access list, after the layout and extent are known. */
 int dataset_apply_access(struct dataset *dataset, const struct file *file, hid_t dapl_id);
 /* Fails if the list would put the external files of an open dataset elsewhere. */
