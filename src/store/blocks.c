@@ -369,6 +369,16 @@ store_forget(struct store *store, haddr_t addr)
         cached_drop(&store->blocks, cached);
 }
 
+void
+store_evict(struct store *store, struct block *block)
+{
+    struct cached_block *cached = cached_of(block);
+    if (!cached->is_dropped)
+        cached_drop(&store->blocks, cached);
+    list_remove(&store->blocks.dropped, cached);
+    cached_destroy(cached);
+}
+
 int
 store_free(struct store *store, H5FD_mem_t type, haddr_t addr, hsize_t nbytes)
 {

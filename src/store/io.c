@@ -72,7 +72,8 @@ io_write_extents(struct store *store, H5FD_mem_t type, const struct extent *exte
                                   extents[i].memory);
     if (count)
         store->size = MAX(store->size, store->base + extents[count - 1].addr + extents[count - 1].nbytes);
-    if (status < 0)
+    /* With other drivers the caller hears of a failed write of raw data at once, and clients expect to go on. */
+    if (status < 0 && (type != H5FD_MEM_DRAW || store->extras || store->pages.serves_raw))
         store_poison(store);
     return status;
 }

@@ -62,6 +62,8 @@ int store_grow_in_place(struct store *store, struct block *block, size_t nbytes)
 int store_delete(struct store *store, struct block *block);
 /* Drops the block at the address, if one is cached, and leaves its space allocated. */
 void store_forget(struct store *store, haddr_t addr);
+/* As store_forget, changed or not, and frees the memory at once: nobody else may hold the block. */
+void store_evict(struct store *store, struct block *block);
 
 int store_allocate(struct store *store, H5FD_mem_t type, hsize_t nbytes, haddr_t *addr);
 int store_free(struct store *store, H5FD_mem_t type, haddr_t addr, hsize_t nbytes);

@@ -21,11 +21,10 @@ for setting in earliest latest persistent paged unmanaged narrow shared aligned 
     on_stock "$STOCK/bin/h5stat" -s -S ours-first.h5 >/dev/null
 done
 
-# Space that one library frees is found again by the other. Without that, these files would be over twice as large.
+# Space that one library frees is found again by the other: four datasets of 48,000 bytes come and go.
 for setting in persistent paged; do
     play "$setting" mixed.h5 h5loom stock
-    play "$setting" stock.h5 stock
-    ((2 * $(stat -c %s mixed.h5) < 3 * $(stat -c %s stock.h5)))
+    (($(stat -c %s mixed.h5) < 3 * 48000))
 done
 
 on_stock ./turn image image.h5 0
