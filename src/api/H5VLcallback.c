@@ -5,22 +5,23 @@
 
 /* Inside another call, the report of a failure is left to that one. */
 static const struct connector *
-callee(hid_t connector_id, bool has_object)
+callee(hid_t connector_id, bool has_arguments)
 {
     if (this_thread.call->outer)
         this_thread.call->error_depth = SIZE_MAX;
-    return has_object ? connector_from_id(connector_id) : FAIL_NULL(ARGS, BADVALUE, "the object cannot be NULL");
+    return has_arguments ? connector_from_id(connector_id)
+                         : FAIL_NULL(ARGS, BADVALUE, "an object, a name or a structure of arguments is NULL");
 }
 
 /* Declares connector, from the parameter connector_id. */
-#define CONNECTOR_OR_RETURN(has_object, failure)                          \
-    const struct connector *connector = callee(connector_id, has_object); \
-    if (!connector)                                                       \
+#define CONNECTOR_OR_RETURN(has_arguments, failure)                          \
+    const struct connector *connector = callee(connector_id, has_arguments); \
+    if (!connector)                                                          \
     return failure
 
 /* The body of a call that is just the method. */
-#define CALL_DOWN(has_object, method, ...)                                            \
-    CONNECTOR_OR_RETURN(has_object, VOL_FAILURE(connector->cls.method(__VA_ARGS__))); \
+#define CALL_DOWN(has_arguments, method, ...)                                            \
+    CONNECTOR_OR_RETURN(has_arguments, VOL_FAILURE(connector->cls.method(__VA_ARGS__))); \
     API_RETURN(CONNECTOR_CALL(connector, method, __VA_ARGS__))
 
 static hid_t
@@ -193,7 +194,8 @@ H5VLattr_create(void *obj, const H5VL_loc_params_t *loc_params, hid_t connector_
     API_ENTER_AS(API_INNER, NULL);
     H5TRACE10("*x", "*x*#i*siiiii**x", obj, loc_params, connector_id, attr_name, type_id, space_id, acpl_id, aapl_id,
               dxpl_id, req);
-    CALL_DOWN(obj, attr_cls.create, obj, loc_params, attr_name, type_id, space_id, acpl_id, aapl_id, dxpl_id, req);
+    CALL_DOWN(obj && loc_params, attr_cls.create, obj, loc_params, attr_name, type_id, space_id, acpl_id, aapl_id,
+              dxpl_id, req);
 }
 
 herr_t
@@ -201,7 +203,7 @@ H5VLattr_get(void *obj, hid_t connector_id, H5VL_attr_get_args_t *args, hid_t dx
 {
     API_ENTER_AS(API_INNER, -1);
     H5TRACE5("e", "*xi*!i**x", obj, connector_id, args, dxpl_id, req);
-    CALL_DOWN(obj, attr_cls.get, obj, args, dxpl_id, req);
+    CALL_DOWN(obj && args, attr_cls.get, obj, args, dxpl_id, req);
 }
 
 void *
@@ -210,7 +212,7 @@ H5VLattr_open(void *obj, const H5VL_loc_params_t *loc_params, hid_t connector_id
 {
     API_ENTER_AS(API_INNER, NULL);
     H5TRACE7("*x", "*x*#i*sii**x", obj, loc_params, connector_id, name, aapl_id, dxpl_id, req);
-    CALL_DOWN(obj, attr_cls.open, obj, loc_params, name, aapl_id, dxpl_id, req);
+    CALL_DOWN(obj && loc_params, attr_cls.open, obj, loc_params, name, aapl_id, dxpl_id, req);
 }
 
 herr_t
@@ -218,7 +220,7 @@ H5VLattr_optional(void *obj, hid_t connector_id, H5VL_optional_args_t *args, hid
 {
     API_ENTER_AS(API_INNER, -1);
     H5TRACE5("e", "*xi*!i**x", obj, connector_id, args, dxpl_id, req);
-    CALL_DOWN(obj, attr_cls.optional, obj, args, dxpl_id, req);
+    CALL_DOWN(obj && args, attr_cls.optional, obj, args, dxpl_id, req);
 }
 
 herr_t
@@ -235,7 +237,7 @@ H5VLattr_specific(void *obj, const H5VL_loc_params_t *loc_params, hid_t connecto
 {
     API_ENTER_AS(API_INNER, -1);
     H5TRACE6("e", "*x*#i*!i**x", obj, loc_params, connector_id, args, dxpl_id, req);
-    CALL_DOWN(obj, attr_cls.specific, obj, loc_params, args, dxpl_id, req);
+    CALL_DOWN(obj && loc_params && args, attr_cls.specific, obj, loc_params, args, dxpl_id, req);
 }
 
 herr_t
@@ -261,8 +263,8 @@ H5VLdataset_create(void *obj, const H5VL_loc_params_t *loc_params, hid_t connect
     API_ENTER_AS(API_INNER, NULL);
     H5TRACE11("*x", "*x*#i*siiiiii**x", obj, loc_params, connector_id, name, lcpl_id, type_id, space_id, dcpl_id,
               dapl_id, dxpl_id, req);
-    CALL_DOWN(obj, dataset_cls.create, obj, loc_params, name, lcpl_id, type_id, space_id, dcpl_id, dapl_id, dxpl_id,
-              req);
+    CALL_DOWN(obj && loc_params, dataset_cls.create, obj, loc_params, name, lcpl_id, type_id, space_id, dcpl_id,
+              dapl_id, dxpl_id, req);
 }
 
 herr_t
@@ -270,7 +272,7 @@ H5VLdataset_get(void *dset, hid_t connector_id, H5VL_dataset_get_args_t *args, h
 {
     API_ENTER_AS(API_INNER, -1);
     H5TRACE5("e", "*xi*!i**x", dset, connector_id, args, dxpl_id, req);
-    CALL_DOWN(dset, dataset_cls.get, dset, args, dxpl_id, req);
+    CALL_DOWN(dset && args, dataset_cls.get, dset, args, dxpl_id, req);
 }
 
 void *
@@ -279,7 +281,7 @@ H5VLdataset_open(void *obj, const H5VL_loc_params_t *loc_params, hid_t connector
 {
     API_ENTER_AS(API_INNER, NULL);
     H5TRACE7("*x", "*x*#i*sii**x", obj, loc_params, connector_id, name, dapl_id, dxpl_id, req);
-    CALL_DOWN(obj, dataset_cls.open, obj, loc_params, name, dapl_id, dxpl_id, req);
+    CALL_DOWN(obj && loc_params, dataset_cls.open, obj, loc_params, name, dapl_id, dxpl_id, req);
 }
 
 herr_t
@@ -287,7 +289,7 @@ H5VLdataset_optional(void *obj, hid_t connector_id, H5VL_optional_args_t *args, 
 {
     API_ENTER_AS(API_INNER, -1);
     H5TRACE5("e", "*xi*!i**x", obj, connector_id, args, dxpl_id, req);
-    CALL_DOWN(obj, dataset_cls.optional, obj, args, dxpl_id, req);
+    CALL_DOWN(obj && args, dataset_cls.optional, obj, args, dxpl_id, req);
 }
 
 herr_t
@@ -306,7 +308,7 @@ H5VLdataset_specific(void *obj, hid_t connector_id, H5VL_dataset_specific_args_t
 {
     API_ENTER_AS(API_INNER, -1);
     H5TRACE5("e", "*xi*!i**x", obj, connector_id, args, dxpl_id, req);
-    CALL_DOWN(obj, dataset_cls.specific, obj, args, dxpl_id, req);
+    CALL_DOWN(obj && args, dataset_cls.specific, obj, args, dxpl_id, req);
 }
 
 herr_t
@@ -335,7 +337,8 @@ H5VLdatatype_commit(void *obj, const H5VL_loc_params_t *loc_params, hid_t connec
     API_ENTER_AS(API_INNER, NULL);
     H5TRACE10("*x", "*x*#i*siiiii**x", obj, loc_params, connector_id, name, type_id, lcpl_id, tcpl_id, tapl_id, dxpl_id,
               req);
-    CALL_DOWN(obj, datatype_cls.commit, obj, loc_params, name, type_id, lcpl_id, tcpl_id, tapl_id, dxpl_id, req);
+    CALL_DOWN(obj && loc_params, datatype_cls.commit, obj, loc_params, name, type_id, lcpl_id, tcpl_id, tapl_id,
+              dxpl_id, req);
 }
 
 herr_t
@@ -343,7 +346,7 @@ H5VLdatatype_get(void *dt, hid_t connector_id, H5VL_datatype_get_args_t *args, h
 {
     API_ENTER_AS(API_INNER, -1);
     H5TRACE5("e", "*xi*!i**x", dt, connector_id, args, dxpl_id, req);
-    CALL_DOWN(dt, datatype_cls.get, dt, args, dxpl_id, req);
+    CALL_DOWN(dt && args, datatype_cls.get, dt, args, dxpl_id, req);
 }
 
 void *
@@ -352,7 +355,7 @@ H5VLdatatype_open(void *obj, const H5VL_loc_params_t *loc_params, hid_t connecto
 {
     API_ENTER_AS(API_INNER, NULL);
     H5TRACE7("*x", "*x*#i*sii**x", obj, loc_params, connector_id, name, tapl_id, dxpl_id, req);
-    CALL_DOWN(obj, datatype_cls.open, obj, loc_params, name, tapl_id, dxpl_id, req);
+    CALL_DOWN(obj && loc_params, datatype_cls.open, obj, loc_params, name, tapl_id, dxpl_id, req);
 }
 
 herr_t
@@ -360,7 +363,7 @@ H5VLdatatype_optional(void *obj, hid_t connector_id, H5VL_optional_args_t *args,
 {
     API_ENTER_AS(API_INNER, -1);
     H5TRACE5("e", "*xi*!i**x", obj, connector_id, args, dxpl_id, req);
-    CALL_DOWN(obj, datatype_cls.optional, obj, args, dxpl_id, req);
+    CALL_DOWN(obj && args, datatype_cls.optional, obj, args, dxpl_id, req);
 }
 
 herr_t
@@ -368,7 +371,7 @@ H5VLdatatype_specific(void *obj, hid_t connector_id, H5VL_datatype_specific_args
 {
     API_ENTER_AS(API_INNER, -1);
     H5TRACE5("e", "*xi*!i**x", obj, connector_id, args, dxpl_id, req);
-    CALL_DOWN(obj, datatype_cls.specific, obj, args, dxpl_id, req);
+    CALL_DOWN(obj && args, datatype_cls.specific, obj, args, dxpl_id, req);
 }
 
 herr_t
@@ -385,7 +388,7 @@ H5VLfile_create(const char *name, unsigned flags, hid_t fcpl_id, hid_t fapl_id, 
     API_ENTER_AS(API_INNER, NULL);
     H5TRACE6("*x", "*sIuiii**x", name, flags, fcpl_id, fapl_id, dxpl_id, req);
     hid_t connector_id = connector_of_list(fapl_id);
-    CALL_DOWN(true, file_cls.create, name, flags, fcpl_id, fapl_id, dxpl_id, req);
+    CALL_DOWN(name, file_cls.create, name, flags, fcpl_id, fapl_id, dxpl_id, req);
 }
 
 herr_t
@@ -393,7 +396,7 @@ H5VLfile_get(void *file, hid_t connector_id, H5VL_file_get_args_t *args, hid_t d
 {
     API_ENTER_AS(API_INNER, -1);
     H5TRACE5("e", "*xi*!i**x", file, connector_id, args, dxpl_id, req);
-    CALL_DOWN(file, file_cls.get, file, args, dxpl_id, req);
+    CALL_DOWN(file && args, file_cls.get, file, args, dxpl_id, req);
 }
 
 void *
@@ -402,7 +405,7 @@ H5VLfile_open(const char *name, unsigned flags, hid_t fapl_id, hid_t dxpl_id, vo
     API_ENTER_AS(API_INNER, NULL);
     H5TRACE5("*x", "*sIuii**x", name, flags, fapl_id, dxpl_id, req);
     hid_t connector_id = connector_of_list(fapl_id);
-    CALL_DOWN(true, file_cls.open, name, flags, fapl_id, dxpl_id, req);
+    CALL_DOWN(name, file_cls.open, name, flags, fapl_id, dxpl_id, req);
 }
 
 herr_t
@@ -410,7 +413,7 @@ H5VLfile_optional(void *obj, hid_t connector_id, H5VL_optional_args_t *args, hid
 {
     API_ENTER_AS(API_INNER, -1);
     H5TRACE5("e", "*xi*!i**x", obj, connector_id, args, dxpl_id, req);
-    CALL_DOWN(obj, file_cls.optional, obj, args, dxpl_id, req);
+    CALL_DOWN(obj && args, file_cls.optional, obj, args, dxpl_id, req);
 }
 
 herr_t
@@ -435,7 +438,7 @@ H5VLgroup_create(void *obj, const H5VL_loc_params_t *loc_params, hid_t connector
 {
     API_ENTER_AS(API_INNER, NULL);
     H5TRACE9("*x", "*x*#i*siiii**x", obj, loc_params, connector_id, name, lcpl_id, gcpl_id, gapl_id, dxpl_id, req);
-    CALL_DOWN(obj, group_cls.create, obj, loc_params, name, lcpl_id, gcpl_id, gapl_id, dxpl_id, req);
+    CALL_DOWN(obj && loc_params, group_cls.create, obj, loc_params, name, lcpl_id, gcpl_id, gapl_id, dxpl_id, req);
 }
 
 herr_t
@@ -443,7 +446,7 @@ H5VLgroup_get(void *obj, hid_t connector_id, H5VL_group_get_args_t *args, hid_t 
 {
     API_ENTER_AS(API_INNER, -1);
     H5TRACE5("e", "*xi*!i**x", obj, connector_id, args, dxpl_id, req);
-    CALL_DOWN(obj, group_cls.get, obj, args, dxpl_id, req);
+    CALL_DOWN(obj && args, group_cls.get, obj, args, dxpl_id, req);
 }
 
 void *
@@ -452,7 +455,7 @@ H5VLgroup_open(void *obj, const H5VL_loc_params_t *loc_params, hid_t connector_i
 {
     API_ENTER_AS(API_INNER, NULL);
     H5TRACE7("*x", "*x*#i*sii**x", obj, loc_params, connector_id, name, gapl_id, dxpl_id, req);
-    CALL_DOWN(obj, group_cls.open, obj, loc_params, name, gapl_id, dxpl_id, req);
+    CALL_DOWN(obj && loc_params, group_cls.open, obj, loc_params, name, gapl_id, dxpl_id, req);
 }
 
 herr_t
@@ -460,7 +463,7 @@ H5VLgroup_optional(void *obj, hid_t connector_id, H5VL_optional_args_t *args, hi
 {
     API_ENTER_AS(API_INNER, -1);
     H5TRACE5("e", "*xi*!i**x", obj, connector_id, args, dxpl_id, req);
-    CALL_DOWN(obj, group_cls.optional, obj, args, dxpl_id, req);
+    CALL_DOWN(obj && args, group_cls.optional, obj, args, dxpl_id, req);
 }
 
 herr_t
@@ -468,7 +471,7 @@ H5VLgroup_specific(void *obj, hid_t connector_id, H5VL_group_specific_args_t *ar
 {
     API_ENTER_AS(API_INNER, -1);
     H5TRACE5("e", "*xi*!i**x", obj, connector_id, args, dxpl_id, req);
-    CALL_DOWN(obj, group_cls.specific, obj, args, dxpl_id, req);
+    CALL_DOWN(obj && args, group_cls.specific, obj, args, dxpl_id, req);
 }
 
 herr_t
@@ -478,8 +481,8 @@ H5VLlink_copy(void *src_obj, const H5VL_loc_params_t *loc_params1, void *dst_obj
     API_ENTER_AS(API_INNER, -1);
     H5TRACE9("e", "*x*#*x*#iiii**x", src_obj, loc_params1, dst_obj, loc_params2, connector_id, lcpl_id, lapl_id,
              dxpl_id, req);
-    CALL_DOWN(src_obj || dst_obj, link_cls.copy, src_obj, loc_params1, dst_obj, loc_params2, lcpl_id, lapl_id, dxpl_id,
-              req);
+    CALL_DOWN((src_obj || dst_obj) && loc_params1 && loc_params2, link_cls.copy, src_obj, loc_params1, dst_obj,
+              loc_params2, lcpl_id, lapl_id, dxpl_id, req);
 }
 
 herr_t
@@ -488,7 +491,7 @@ H5VLlink_create(H5VL_link_create_args_t *args, void *obj, const H5VL_loc_params_
 {
     API_ENTER_AS(API_INNER, -1);
     H5TRACE8("e", "*!*x*#iiii**x", args, obj, loc_params, connector_id, lcpl_id, lapl_id, dxpl_id, req);
-    CALL_DOWN(args, link_cls.create, args, obj, loc_params, lcpl_id, lapl_id, dxpl_id, req);
+    CALL_DOWN(args && loc_params, link_cls.create, args, obj, loc_params, lcpl_id, lapl_id, dxpl_id, req);
 }
 
 herr_t
@@ -497,7 +500,7 @@ H5VLlink_get(void *obj, const H5VL_loc_params_t *loc_params, hid_t connector_id,
 {
     API_ENTER_AS(API_INNER, -1);
     H5TRACE6("e", "*x*#i*!i**x", obj, loc_params, connector_id, args, dxpl_id, req);
-    CALL_DOWN(obj, link_cls.get, obj, loc_params, args, dxpl_id, req);
+    CALL_DOWN(obj && loc_params && args, link_cls.get, obj, loc_params, args, dxpl_id, req);
 }
 
 herr_t
@@ -507,8 +510,8 @@ H5VLlink_move(void *src_obj, const H5VL_loc_params_t *loc_params1, void *dst_obj
     API_ENTER_AS(API_INNER, -1);
     H5TRACE9("e", "*x*#*x*#iiii**x", src_obj, loc_params1, dst_obj, loc_params2, connector_id, lcpl_id, lapl_id,
              dxpl_id, req);
-    CALL_DOWN(src_obj || dst_obj, link_cls.move, src_obj, loc_params1, dst_obj, loc_params2, lcpl_id, lapl_id, dxpl_id,
-              req);
+    CALL_DOWN((src_obj || dst_obj) && loc_params1 && loc_params2, link_cls.move, src_obj, loc_params1, dst_obj,
+              loc_params2, lcpl_id, lapl_id, dxpl_id, req);
 }
 
 herr_t
@@ -517,7 +520,7 @@ H5VLlink_optional(void *obj, const H5VL_loc_params_t *loc_params, hid_t connecto
 {
     API_ENTER_AS(API_INNER, -1);
     H5TRACE6("e", "*x*#i*!i**x", obj, loc_params, connector_id, args, dxpl_id, req);
-    CALL_DOWN(obj, link_cls.optional, obj, loc_params, args, dxpl_id, req);
+    CALL_DOWN(obj && loc_params && args, link_cls.optional, obj, loc_params, args, dxpl_id, req);
 }
 
 herr_t
@@ -526,7 +529,7 @@ H5VLlink_specific(void *obj, const H5VL_loc_params_t *loc_params, hid_t connecto
 {
     API_ENTER_AS(API_INNER, -1);
     H5TRACE6("e", "*x*#i*!i**x", obj, loc_params, connector_id, args, dxpl_id, req);
-    CALL_DOWN(obj, link_cls.specific, obj, loc_params, args, dxpl_id, req);
+    CALL_DOWN(obj && loc_params && args, link_cls.specific, obj, loc_params, args, dxpl_id, req);
 }
 
 herr_t
@@ -537,8 +540,8 @@ H5VLobject_copy(void *src_obj, const H5VL_loc_params_t *loc_params1, const char 
     API_ENTER_AS(API_INNER, -1);
     H5TRACE11("e", "*x*#*s*x*#*siiii**x", src_obj, loc_params1, src_name, dst_obj, loc_params2, dst_name, connector_id,
               ocpypl_id, lcpl_id, dxpl_id, req);
-    CALL_DOWN(src_obj && dst_obj, object_cls.copy, src_obj, loc_params1, src_name, dst_obj, loc_params2, dst_name,
-              ocpypl_id, lcpl_id, dxpl_id, req);
+    CALL_DOWN(src_obj && dst_obj && loc_params1 && loc_params2, object_cls.copy, src_obj, loc_params1, src_name,
+              dst_obj, loc_params2, dst_name, ocpypl_id, lcpl_id, dxpl_id, req);
 }
 
 herr_t
@@ -547,7 +550,7 @@ H5VLobject_get(void *obj, const H5VL_loc_params_t *loc_params, hid_t connector_i
 {
     API_ENTER_AS(API_INNER, -1);
     H5TRACE6("e", "*x*#i*!i**x", obj, loc_params, connector_id, args, dxpl_id, req);
-    CALL_DOWN(obj, object_cls.get, obj, loc_params, args, dxpl_id, req);
+    CALL_DOWN(obj && loc_params && args, object_cls.get, obj, loc_params, args, dxpl_id, req);
 }
 
 void *
@@ -556,7 +559,7 @@ H5VLobject_open(void *obj, const H5VL_loc_params_t *loc_params, hid_t connector_
 {
     API_ENTER_AS(API_INNER, NULL);
     H5TRACE6("*x", "*x*#i*Iti**x", obj, loc_params, connector_id, opened_type, dxpl_id, req);
-    CALL_DOWN(obj, object_cls.open, obj, loc_params, opened_type, dxpl_id, req);
+    CALL_DOWN(obj && loc_params && opened_type, object_cls.open, obj, loc_params, opened_type, dxpl_id, req);
 }
 
 herr_t
@@ -565,7 +568,7 @@ H5VLobject_optional(void *obj, const H5VL_loc_params_t *loc_params, hid_t connec
 {
     API_ENTER_AS(API_INNER, -1);
     H5TRACE6("e", "*x*#i*!i**x", obj, loc_params, connector_id, args, dxpl_id, req);
-    CALL_DOWN(obj, object_cls.optional, obj, loc_params, args, dxpl_id, req);
+    CALL_DOWN(obj && loc_params && args, object_cls.optional, obj, loc_params, args, dxpl_id, req);
 }
 
 herr_t
@@ -574,7 +577,7 @@ H5VLobject_specific(void *obj, const H5VL_loc_params_t *loc_params, hid_t connec
 {
     API_ENTER_AS(API_INNER, -1);
     H5TRACE6("e", "*x*#i*!i**x", obj, loc_params, connector_id, args, dxpl_id, req);
-    CALL_DOWN(obj, object_cls.specific, obj, loc_params, args, dxpl_id, req);
+    CALL_DOWN(obj && loc_params && args, object_cls.specific, obj, loc_params, args, dxpl_id, req);
 }
 
 herr_t
@@ -633,7 +636,7 @@ H5VLrequest_optional(void *req, hid_t connector_id, H5VL_optional_args_t *args)
 {
     API_ENTER_AS(API_INNER, -1);
     H5TRACE3("e", "*xi*!", req, connector_id, args);
-    CALL_DOWN(req, request_cls.optional, req, args);
+    CALL_DOWN(req && args, request_cls.optional, req, args);
 }
 
 herr_t
@@ -641,7 +644,7 @@ H5VLrequest_specific(void *req, hid_t connector_id, H5VL_request_specific_args_t
 {
     API_ENTER_AS(API_INNER, -1);
     H5TRACE3("e", "*xi*!", req, connector_id, args);
-    CALL_DOWN(req, request_cls.specific, req, args);
+    CALL_DOWN(req && args, request_cls.specific, req, args);
 }
 
 herr_t
@@ -657,7 +660,7 @@ H5VLrequest_optional_op(void *req, hid_t connector_id, H5VL_optional_args_t *arg
 {
     API_ENTER_AS(API_INNER, -1);
     H5TRACE3("e", "*xi*!", req, connector_id, args);
-    CALL_DOWN(req, request_cls.optional, req, args);
+    CALL_DOWN(req && args, request_cls.optional, req, args);
 }
 
 herr_t
@@ -673,7 +676,7 @@ H5VLblob_optional(void *obj, hid_t connector_id, void *blob_id, H5VL_optional_ar
 {
     API_ENTER_AS(API_INNER, -1);
     H5TRACE4("e", "*xi*x*!", obj, connector_id, blob_id, args);
-    CALL_DOWN(obj, blob_cls.optional, obj, blob_id, args);
+    CALL_DOWN(obj && args, blob_cls.optional, obj, blob_id, args);
 }
 
 herr_t
@@ -689,7 +692,7 @@ H5VLblob_specific(void *obj, hid_t connector_id, void *blob_id, H5VL_blob_specif
 {
     API_ENTER_AS(API_INNER, -1);
     H5TRACE4("e", "*xi*x*!", obj, connector_id, blob_id, args);
-    CALL_DOWN(obj, blob_cls.specific, obj, blob_id, args);
+    CALL_DOWN(obj && args, blob_cls.specific, obj, blob_id, args);
 }
 
 herr_t
@@ -697,7 +700,7 @@ H5VLoptional(void *obj, hid_t connector_id, H5VL_optional_args_t *args, hid_t dx
 {
     API_ENTER_AS(API_INNER, -1);
     H5TRACE5("e", "*xi*!i**x", obj, connector_id, args, dxpl_id, req);
-    CALL_DOWN(obj, optional, obj, args, dxpl_id, req);
+    CALL_DOWN(obj && args, optional, obj, args, dxpl_id, req);
 }
 
 herr_t

@@ -1,0 +1,245 @@
+/* Connectors of a program's own, stacks of them, and event sets. */
+#include "check.h"
+#include "watcher.h"
+
+static hid_t connector, file;
+
+/* With pass_through on top if asked. */
+static void
+begin(bool is_covered)
+{
+    connector = OK(H5VLregister_connector(&watcher_class, H5P_DEFAULT));
+    hid_t fapl = OK(H5Pcreate(H5P_FILE_ACCESS));
+    OK(is_covered ? H5Pset_vol(fapl, H5VL_PASSTHRU, &(H5VL_pass_through_info_t){connector, NULL})
+                  : H5Pset_vol(fapl, connector, NULL));
+    watcher.opened_files = 0;
+    watcher.outcome = H5VL_REQUEST_STATUS_SUCCEED;
+    file = OK(H5Fcreate("watched.h5", H5F_ACC_TRUNC, H5P_DEFAULT, fapl));
+    OK(H5Pclose(fapl));
+}
+
+static void
+end(void)
+{
+    OK(H5VLunregister_connector(connector));
+    assert_int_equal(watcher.started, 1);
+    OK(H5Fclose(file));
+    assert_true(!watcher.started && !watcher.objects && !watcher.contexts && !watcher.requests);
+}
+
+TEST(connectors_are_found_by_name_and_value)
+{
+    assert_false(H5VLis_connector_registered_by_name("watcher"));
+    begin(false);
+    char name[16];
+    H5VL_class_value_t value;
+    hbool_t is_native = false;
+    assert_true(H5VLis_connector_registered_by_value(WATCHER_VALUE) > 0);
+    assert_int_equal(H5VLpeek_connector_id_by_name("watcher"), connector);
+    assert_int_equal(H5VLpeek_connector_id_by_value(H5_VOL_NATIVE), H5VL_NATIVE);
+    const hid_t shared[] = {H5VLget_connector_id(file),
+                            H5VLget_connector_id_by_name("watcher"),
+                            H5VLget_connector_id_by_value(WATCHER_VALUE),
+                            H5VLregister_connector(&watcher_class, H5P_DEFAULT),
+                            H5VLregister_connector_by_name("watcher", H5P_DEFAULT),
+                            H5VLregister_connector_by_value(WATCHER_VALUE, H5P_DEFAULT)};
+    for (size_t i = 0; i < COUNT_OF(shared); i++) {
+        assert_int_equal(shared[i], connector);
+        OK(H5VLclose(shared[i]));
+    }
+    assert_int_equal(H5VLget_connector_name(file, name, sizeof name), 7);
+    assert_string_equal(name, "watcher");
+    OK(H5VLget_value(connector, &value));
+    assert_int_equal(value, WATCHER_VALUE);
+    OK(H5VLobject_is_native(file, &is_native));
+    assert_true(is_native);
+    FAILS(H5VLunregister_connector(H5VL_NATIVE));
+    FAILS(H5VLregister_connector_by_name("nobody", H5P_DEFAULT));
+    FAILS(H5VLregister_connector(&(H5VL_class_t){.version = 2, .name = "old"}, H5P_DEFAULT));
+    FAILS_WITH(H5Dopen2(file, "d", H5P_DEFAULT), "method");
+    end();
+}
+
+static herr_t
+check_wrapped(hid_t group, const char *name IGNORED, const H5L_info2_t *info IGNORED, void *expected)
+{
+    char connector_name[16];
+    OK(H5VLget_connector_name(group, connector_name, sizeof connector_name));
+    assert_string_equal(connector_name, expected);
+    assert_true(H5Lexists(group, "g", H5P_DEFAULT) > 0);
+    return 3;
+}
+
+TEST(a_connector_sees_default_lists_and_wraps_what_callbacks_get)
+{
+    for (int is_covered = 0; is_covered < 2; is_covered++) {
+        begin(is_covered);
+        assert_int_equal(watcher.opened_files, 1);
+        OK(H5Gclose(OK(H5Gcreate2(file, "g", H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT))));
+        const hid_t defaults[] = {H5P_LINK_CREATE_DEFAULT, H5P_GROUP_CREATE_DEFAULT, H5P_GROUP_ACCESS_DEFAULT,
+                                  H5P_DATASET_XFER_DEFAULT};
+        assert_memory_equal(watcher.lists, defaults, sizeof defaults);
+        assert_int_equal(H5Literate_by_name2(file, ".", H5_INDEX_NAME, H5_ITER_INC, NULL, check_wrapped,
+                                             is_covered ? "pass_through" : "watcher", H5P_DEFAULT),
+                         3);
+        end();
+    }
+}
+
+TEST(pass_through_keeps_its_settings)
+{
+    void *info, *copy;
+    char *text;
+    int order = 1;
+    uint64_t flags, native_flags;
+    OK(H5VLconnector_str_to_info("under_vol=0;under_info={}", H5VL_PASSTHRU, &info));
+    OK(H5VLcopy_connector_info(H5VL_PASSTHRU, &copy, info));
+    OK(H5VLcmp_connector_info(&order, H5VL_PASSTHRU, info, copy));
+    assert_int_equal(order, 0);
+    OK(H5VLconnector_info_to_str(copy, H5VL_PASSTHRU, &text));
+    assert_string_equal(text, "under_vol=0;under_info={}");
+    OK(H5VLintrospect_get_cap_flags(info, H5VL_PASSTHRU, &flags));
+    OK(H5VLget_cap_flags(H5VL_NATIVE, &native_flags));
+    assert_int_equal(flags, native_flags);
+
+    hid_t fapl = OK(H5Pcreate(H5P_FILE_ACCESS)), top;
+    OK(H5Pset_vol(fapl, H5VL_PASSTHRU, info));
+    file = OK(H5Fcreate("passed.h5", H5F_ACC_TRUNC, H5P_DEFAULT, fapl));
+    hid_t again = OK(H5Freopen(file)), reported = OK(H5Fget_access_plist(again));
+    OK(H5Pget_vol_id(reported, &top));
+    assert_int_equal(top, H5VL_PASSTHRU);
+    OK(H5VLclose(top));
+    OK(H5Fclose(again));
+    OK(H5Fclose(file));
+    assert_true(H5Fis_accessible("passed.h5", reported) > 0);
+    OK(H5Fdelete("passed.h5", reported));
+    FAILS(H5Fis_accessible("passed.h5", reported));
+    OK(H5Pclose(reported));
+    OK(H5Pclose(fapl));
+    OK(H5free_memory(text));
+    OK(H5VLfree_connector_info(H5VL_PASSTHRU, info));
+    OK(H5VLfree_connector_info(H5VL_PASSTHRU, copy));
+}
+
+TEST(deferred_work_gets_the_context_of_its_call)
+{
+    begin(false);
+    int found;
+    OK(H5VLregister_opt_operation(H5VL_SUBCLS_GROUP, "save", &watcher.operation));
+    FAILS(H5VLregister_opt_operation(H5VL_SUBCLS_GROUP, "save", &found));
+    OK(H5VLfind_opt_operation(H5VL_SUBCLS_GROUP, "save", &found));
+    assert_true(found == watcher.operation && found >= H5VL_RESERVED_NATIVE_OPTIONAL);
+    hid_t group = OK(H5Gcreate2(file, "g", H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT));
+    H5VL_optional_args_t args = {found, NULL};
+    OK(H5VLgroup_optional_op(group, &args, H5P_DEFAULT, H5ES_NONE));
+    assert_int_equal(watcher.contexts, 1);
+
+    int before = watcher.objects;
+    void *native = H5VLobject(file);
+    H5VL_loc_params_t self = {.obj_type = H5I_FILE, .type = H5VL_OBJECT_BY_SELF};
+    OK(H5VLstart_lib_state());
+    OK(H5VLrestore_lib_state(watcher.state));
+    void *opened = H5VLgroup_open(native, &self, watcher.native, "g", watcher.lists[2], watcher.lists[3], NULL);
+    hid_t wrapped = OK(H5VLwrap_register(opened, H5I_GROUP));
+    OK(H5VLfinish_lib_state());
+    OK(H5VLfree_lib_state(watcher.state));
+    assert_int_equal(watcher.objects, before + 1);
+    OK(H5Gclose(wrapped));
+    OK(H5Gclose(group));
+    OK(H5VLunregister_opt_operation(H5VL_SUBCLS_GROUP, "save"));
+    FAILS(H5VLfind_opt_operation(H5VL_SUBCLS_GROUP, "save", &found));
+    end();
+}
+
+static int
+count_insertion(const H5ES_op_info_t *info, void *count)
+{
+    assert_int_equal(info->op_ins_count, (*(int *)count)++);
+    return 0;
+}
+
+static int
+count_completion(const H5ES_op_info_t *info, H5ES_status_t status, hid_t errors IGNORED, void *counts)
+{
+    assert_true(status != H5ES_STATUS_SUCCEED || info->op_exec_time == 5);
+    ((int *)counts)[status]++;
+    return 0;
+}
+
+static void
+create_and_close(const char *name, hid_t set)
+{
+    hid_t group = OK(H5Gcreate_async(file, name, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT, set));
+    OK(H5Gclose_async(group, set));
+}
+
+TEST(event_sets_track_requests)
+{
+    begin(false);
+    hid_t set = OK(H5EScreate()), owners[3];
+    int inserted = 0, completed[4] = {0};
+    size_t count;
+    uint64_t counter;
+    hbool_t has_failed;
+    void *tokens[3];
+    OK(H5ESregister_insert_func(set, count_insertion, &inserted));
+    OK(H5ESregister_complete_func(set, count_completion, completed));
+    create_and_close("a", set);
+    watcher.requests++;
+    OK(H5ESinsert_request(set, connector, &count));
+    OK(H5ESget_requests(set, H5_ITER_DEC, owners, tokens, 3, &count));
+    assert_true(count == 3 && owners[2] == connector && tokens[0] == &count && tokens[2] == &watcher);
+    watcher.outcome = H5VL_REQUEST_STATUS_IN_PROGRESS;
+    OK(H5ESwait(set, 1000, &count, &has_failed));
+    assert_true(count == 3 && !has_failed);
+    FAILS(H5ESclose(set));
+    watcher.outcome = H5VL_REQUEST_STATUS_SUCCEED;
+    OK(H5ESwait(set, H5ES_WAIT_FOREVER, &count, &has_failed));
+    assert_true(count == 0 && completed[H5ES_STATUS_SUCCEED] == 3);
+    create_and_close("b", set);
+    OK(H5EScancel(set, &count, &has_failed));
+    OK(H5ESget_op_counter(set, &counter));
+    assert_true(count == 0 && completed[H5ES_STATUS_CANCELED] == 2 && counter == 5 && inserted == 5);
+    OK(H5ESclose(set));
+    end();
+}
+
+TEST(event_sets_keep_failures)
+{
+    begin(false);
+    hid_t set = OK(H5EScreate());
+    size_t count;
+    hbool_t has_failed;
+    H5ES_err_info_t failures[2];
+    create_and_close("a", set);
+    watcher.outcome = H5VL_REQUEST_STATUS_FAIL;
+    OK(H5ESwait(set, H5ES_WAIT_FOREVER, &count, &has_failed));
+    assert_true(has_failed);
+    OK(H5ESget_count(set, &count));
+    assert_int_equal(count, 1);
+    OK(H5ESget_err_count(set, &count));
+    OK(H5ESget_err_status(set, &has_failed));
+    assert_true(count == 1 && has_failed);
+    OK(H5ESget_err_info(set, 2, failures, &count));
+    assert_int_equal(count, 1);
+    assert_string_equal(failures[0].api_name, "H5Gcreate_async");
+    assert_string_equal(failures[0].app_func_name, "create_and_close");
+    OK(H5ESfree_err_info(1, failures));
+    OK(H5EScancel(set, &count, &has_failed));
+    OK(H5ESclose(set));
+    end();
+}
+
+int
+main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(connectors_are_found_by_name_and_value),
+        cmocka_unit_test(a_connector_sees_default_lists_and_wraps_what_callbacks_get),
+        cmocka_unit_test(pass_through_keeps_its_settings),
+        cmocka_unit_test(deferred_work_gets_the_context_of_its_call),
+        cmocka_unit_test(event_sets_track_requests),
+        cmocka_unit_test(event_sets_keep_failures),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
