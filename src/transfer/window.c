@@ -9,6 +9,8 @@ enum {
     NSLOTS_PER_RANK = 8, /* on one node; between nodes a round costs more, so it is as large as it may be */
     /* Moving this many unwanted bytes costs about as much as one more request. */
     REQUEST_WORTH_NBYTES = 4096,
+    /* MPI-IO takes a few hundred bytes to describe each extent of a request. */
+    REQUEST_NEXTENTS = 1 << 15,
 };
 
 static size_t
@@ -187,12 +189,18 @@ int
 window_write_share(struct window *window, struct store *store, bool collective, bool fill_holes)
 {
     int status = 0;
-    window->extents.count = 0;
-    for (size_t slot = window_share_start(window, 0); slot < window_share_start(window, 1); slot++) {
-        if (status == 0)
-            status = add_covered_extents(window, store, slot, fill_holes);
-        coverage_clear(window->coverage + slot * PAGE_NWORDS, window->pages[slot].low, window->pages[slot].high);
+    size_t slot = window_share_start(window, 0);
+    const size_t end = window_share_start(window, 1);
+    for (uint64_t has_more = true; has_more;) {
+        for (window->extents.count = 0; slot < end && window->extents.count < REQUEST_NEXTENTS; slot++) {
+            if (status == 0)
+                status = add_covered_extents(window, store, slot, fill_holes);
+            coverage_clear(window->coverage + slot * PAGE_NWORDS, window->pages[slot].low, window->pages[slot].high);
+        }
+        /* A collective request needs this rank even if it has failed or finished. */
+        status |= store_write_extents(store, window->extents.items, status ? 0 : window->extents.count, collective);
+        has_more = slot < end;
+        TRY(comm_reduce(collective ? store_comm(store) : NULL, COMM_OR, &has_more, 1));
     }
-    /* A collective request needs this rank even if it has failed. */
-    return status | store_write_extents(store, window->extents.items, status ? 0 : window->extents.count, collective);
+    return status;
 }
