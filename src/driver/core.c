@@ -1,5 +1,7 @@
 #include "driver/core.h"
 
+#include <malloc.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "driver/member.h"
@@ -8,6 +10,7 @@
 
 enum {
     FALLBACK_INCREMENT = 8192,
+    MIN_HUGE_NBYTES = 8 << 20,
     /* Changes are always tracked, since writing the same bytes again shows only in the time. */
     MIN_PAGE_NBYTES = 512,
     UNTRACKED_PAGE_NBYTES = 64 << 10
@@ -43,8 +46,22 @@ mark_changed(struct core_file *file, size_t start, size_t end)
     return 0;
 }
 
+/*
+ * Filling a large file is mostly page faults, which huge pages spare. The advice covers the whole allocation, since
+ * realloc cannot move a mapping that has been split.
+ */
+static void
+prefer_huge_pages(const struct core_file *file)
+{
+    if (file->capacity < MIN_HUGE_NBYTES || file->callbacks.image_malloc || file->callbacks.image_realloc)
+        return;
+    size_t lead = (uintptr_t)file->bytes % (size_t)getpagesize();
+    madvise(file->bytes - lead, lead + malloc_usable_size(file->bytes), MADV_HUGEPAGE);
+}
+
+/* The new bytes are zero, except those from start to end, which the caller fills. */
 static int
-grow(struct core_file *file, haddr_t end)
+grow(struct core_file *file, haddr_t start, haddr_t end)
 {
     if (end <= file->eof)
         return 0;
@@ -58,8 +75,11 @@ grow(struct core_file *file, haddr_t end)
         TRY_POINTER(bytes);
         file->bytes = bytes;
         file->capacity = capacity;
+        prefer_huge_pages(file);
     }
-    memset(file->bytes + file->eof, 0, eof - file->eof);
+    if (start > file->eof)
+        memset(file->bytes + file->eof, 0, start - file->eof);
+    memset(file->bytes + end, 0, eof - end);
     file->eof = eof;
     return 0;
 }
@@ -116,6 +136,7 @@ load(struct core_file *file, unsigned flags, hid_t fapl_id)
     TRY_POINTER(file->bytes = image_duplicate(&file->callbacks, H5FD_FILE_IMAGE_OP_FILE_OPEN,
                                               uses_image ? image->bytes : NULL, nbytes));
     file->eof = file->capacity = nbytes;
+    prefer_huge_pages(file);
     return uses_image ? mark_changed(file, 0, nbytes) : posix_read(&file->disk, 0, nbytes, file->bytes);
 }
 
@@ -210,11 +231,10 @@ core_write(H5FD_t *head, H5FD_mem_t type UNUSED, hid_t dxpl_id UNUSED, haddr_t a
     haddr_t end;
     if (add_overflows(addr, nbytes, &end))
         return FAIL(IO, OVERFLOW, "file address overflowed");
-    TRY(grow(file, end));
-    TRY(mark_changed(file, addr, end));
+    TRY(grow(file, addr, end));
     if (nbytes)
         memcpy(file->bytes + addr, bytes, nbytes);
-    return 0;
+    return mark_changed(file, addr, end);
 }
 
 /* The memory never shrinks, because it may be the program's. */
@@ -223,7 +243,7 @@ core_truncate(H5FD_t *head, hid_t dxpl_id, hbool_t closing)
 {
     struct core_file *file = (struct core_file *)head;
     if (!closing)
-        TRY(grow(file, file->eoa));
+        TRY(grow(file, file->eoa, file->eoa));
     if (!file->is_saved)
         return 0;
     if (closing)
