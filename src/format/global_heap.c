@@ -22,6 +22,7 @@ enum {
     SLACK_DIVISOR =
         32, /* collections are at most this fraction of all that was put, so that little room is left over */
     ROOM_MIN_NBYTES = 256,
+    DISCARDED_DIVISOR = 16,
     BULK_MIN_NBYTES = 16384,
     BULK_MIN_COUNT = 64,
     MAX_INDEX = 65535
@@ -230,7 +231,7 @@ collection_room(const struct block *block)
     size_t discarded = collection->end - head_nbytes(collection->length_nbytes) - collection->live_nbytes;
     if (next_index(collection) > MAX_INDEX)
         return 0;
-    return block->nbytes - collection->end + (discarded >= block->nbytes / 4 ? discarded : 0);
+    return block->nbytes - collection->end + (discarded >= block->nbytes / DISCARDED_DIVISOR ? discarded : 0);
 }
 
 static int
@@ -270,7 +271,7 @@ collection_retire(struct container *container, struct global_heap *heap, struct 
         return roomy_set(heap, block->addr, room);
     TRY(collection_seal(block));
     TRY(store_write_raw(store, block->addr, block->nbytes, block->bytes));
-    store_forget(store, block->addr);
+    store_evict(store, block);
     return 0;
 }
 
@@ -390,7 +391,7 @@ global_heap_get(void *data, const uint8_t *id, struct buffer *out)
     collection->read_in_order += index == collection->read_in_order + 1;
     if (collection->read_in_order + 1 == collection->offsets.count && index > BULK_MIN_COUNT &&
         block->nbytes >= BULK_MIN_NBYTES && !collection->was_changed)
-        store_forget(container->store, block->addr);
+        store_evict(container->store, block);
     return 0;
 }
 

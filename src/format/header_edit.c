@@ -437,6 +437,7 @@ chunk_free(struct header_view *view, struct header_chunk *chunk)
     chunk->previous->next = chunk->next;
     *(chunk->next ? &chunk->next->previous : &view->last) = chunk->previous;
     view->nbytes -= chunk->nbytes;
+    view->recent_chunk = NULL;
     free(chunk);
     return 0;
 }

@@ -143,7 +143,7 @@ soft_links(hid_t *file)
 }
 
 static void
-write_strings(hid_t file, hsize_t count, size_t max_length, unsigned times)
+write_strings(hid_t file, hsize_t count, hsize_t piece, size_t max_length, unsigned times)
 {
     static char letters[5000];
     static const char *texts[20000];
@@ -154,7 +154,10 @@ write_strings(hid_t file, hsize_t count, size_t max_length, unsigned times)
     for (uint64_t seed = 1; times--;) {
         for (hsize_t i = 0; i < count; i++)
             texts[i] = letters + random_below(&seed, max_length);
-        OK(H5Dwrite(id, string, H5S_ALL, H5S_ALL, H5P_DEFAULT, texts));
+        for (hsize_t start = 0; start < count; start += piece) {
+            OK(H5Sselect_hyperslab(space, H5S_SELECT_SET, &start, NULL, &piece, NULL));
+            OK(H5Dwrite(id, string, space, space, H5P_DEFAULT, texts));
+        }
     }
     OK(H5Dclose(id));
     OK(H5Sclose(space));
@@ -163,19 +166,20 @@ write_strings(hid_t file, hsize_t count, size_t max_length, unsigned times)
 static void
 short_strings(hid_t *file)
 {
-    write_strings(*file, 20000, 40, 1);
+    write_strings(*file, 20000, 20000, 40, 1);
 }
 
 static void
 long_strings(hid_t *file)
 {
-    write_strings(*file, 300, 4999, 1);
+    write_strings(*file, 300, 300, 4999, 1);
 }
 
+/* A write keeps the old values until the new ones are stored, so the file grows by the size of one write. */
 static void
 rewritten_strings(hid_t *file)
 {
-    write_strings(*file, 2000, 100, 10);
+    write_strings(*file, 2000, 20, 100, 10);
 }
 
 static void
