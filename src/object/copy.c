@@ -1,6 +1,6 @@
 /*
- * Objects are copied from a queue, so depth costs no stack. A copy's header is made when it is first needed and filled
- * when its turn comes. Nothing links to the whole until all of it is there.
+ * Objects are copied from a queue, so depth costs no stack. A copy's header is made when it is first needed, and filled
+ * by the time its turn comes. Nothing links to the whole until all of it is there.
  */
 #include "object/copy.h"
 
@@ -12,12 +12,18 @@
 #include "object/path.h"
 #include "object/visit.h"
 
+enum stage {
+    STAGE_BEGUN,
+    STAGE_ANNOTATED, /* it has its comment and attributes */
+    STAGE_COMPLETE
+};
+
 struct job {
     struct job *next;
     const struct object_kind *kind;
     struct location source;
     haddr_t addr;
-    bool is_top;
+    enum stage stage;
     bool has_spare_link; /* the header's initial count of 1 stands for no link yet */
     bool is_referent;
 };
@@ -27,7 +33,7 @@ struct copy {
     unsigned flags;
     struct merge merge;
     struct object_map jobs_by_source;
-    struct job *first, *last, *current;
+    struct job *first, *last;
     struct arena arena;
 };
 
@@ -76,7 +82,7 @@ begin(struct copy *copy, struct job *job)
     if (merges) {
         TRY(merge_find(&copy->merge, &job->source, &job->addr));
         if (job->addr != HADDR_UNDEF) {
-            job->kind = NULL;
+            job->stage = STAGE_COMPLETE;
             return 0;
         }
     }
@@ -136,6 +142,69 @@ copy_referent(struct copy *copy, struct file *source, haddr_t addr, haddr_t *out
     return 0;
 }
 
+struct filling {
+    struct copy *copy;
+    const struct location *source, *target;
+};
+
+static int
+copy_attribute(void *data, const char *name, const H5A_info_t *info)
+{
+    const struct filling *filling = data;
+    struct file *source_file = filling->source->file;
+    AUTO(attribute_value) value;
+    TRY(attribute_value_init(&value, filling->source, name));
+    AUTO(stored_type) type = {0};
+    TRY(copy_type(filling->copy, source_file, &value.type, &type));
+    AUTO_FREE void *translated = NULL;
+    if (copy_must_translate(type.type)) {
+        TRY_POINTER(translated = memory_zeroed(value.space.nelements, type.type->nbytes));
+        TRY(copy_elements(filling->copy, source_file, value.type.type, value.elements, type.type, translated,
+                          value.space.nelements));
+    }
+    struct stored_attribute stored = {
+        .name = name, .cset = info->cset, .values = translated ? translated : value.elements};
+    return attribute_insert(filling->target, &type, &value.space, &stored);
+}
+
+static int
+copy_annotations(struct filling *filling)
+{
+    const struct location *source = filling->source;
+    const char *stored_comment;
+    TRY_POINTER(stored_comment = comment_get(source));
+    if (*stored_comment) {
+        AUTO_FREE char *comment = string_duplicate(stored_comment);
+        TRY_POINTER(comment);
+        TRY(comment_set(filling->target, comment));
+    }
+    if (filling->copy->flags & H5O_COPY_WITHOUT_ATTR_FLAG)
+        return 0;
+    const struct object_header *header;
+    TRY_POINTER(header = object_header_load(file_container(source->file), source->addr));
+    bool is_ordered = header->flags & OCPL_TRACK_ATTRIBUTE_ORDER;
+    return attribute_store_iterate(file_container(source->file), source->addr,
+                                   is_ordered ? H5_INDEX_CRT_ORDER : H5_INDEX_NAME,
+                                   is_ordered ? H5_ITER_INC : H5_ITER_NATIVE, NULL, copy_attribute, filling);
+}
+
+/* Does what is left of a job, up to the stage. */
+static int
+advance(struct copy *copy, struct job *job, enum stage stage)
+{
+    struct location target = {.file = copy->target, .addr = job->addr};
+    enum stage reached = job->stage;
+    if (reached >= stage)
+        return 0;
+    job->stage = stage;
+    if (reached < STAGE_ANNOTATED)
+        TRY(copy_annotations(&(struct filling){copy, &job->source, &target}));
+    if (stage == STAGE_COMPLETE && job->kind->copy_contents)
+        TRY(job->kind->copy_contents(copy, &job->source, &target));
+    store_settle(file_container(job->source.file)->store);
+    return store_end_change(file_container(copy->target)->store);
+}
+
 /* The object that the link stands for in the copy; *out stays empty if it is copied as a link. */
 static int
 expand(const struct copy *copy, const struct location *group, const struct link *link, struct location *out)
@@ -159,6 +228,8 @@ copy_link(struct copy *copy, const struct location *source, haddr_t group, struc
     if (object.file) {
         struct job *job;
         TRY_POINTER(job = job_for(copy, object.file, object.addr));
+        /* A header grows best before anything is put behind it. Only a group's links must wait for their turn. */
+        TRY(advance(copy, job, job->kind == &group_kind ? STAGE_ANNOTATED : STAGE_COMPLETE));
         TRY(claim_link(copy, job));
         link = (struct link){link.name, link.name_length, H5L_TYPE_HARD, link.cset, .addr = job->addr};
     }
@@ -173,7 +244,7 @@ copy_link(struct copy *copy, const struct location *source, haddr_t group, struc
 int
 copy_links(struct copy *copy, const struct location *source, const struct location *target)
 {
-    if (copy->flags & H5O_COPY_SHALLOW_HIERARCHY_FLAG && !copy->current->is_top)
+    if (copy->flags & H5O_COPY_SHALLOW_HIERARCHY_FLAG && source != &copy->first->source)
         return 0;
     AUTO(link_list) list = {0};
     TRY(link_list_init(&list, source, H5_INDEX_CRT_ORDER, H5_ITER_INC));
@@ -182,51 +253,6 @@ copy_links(struct copy *copy, const struct location *source, const struct locati
         store_settle(file_container(source->file)->store);
     }
     return 0;
-}
-
-static int
-copy_attribute(void *data, const char *name, const H5A_info_t *info)
-{
-    struct copy *copy = data;
-    const struct location *source = &copy->current->source;
-    AUTO(attribute_value) value;
-    AUTO(stored_type) type = {0};
-    TRY(attribute_value_init(&value, source, name));
-    TRY(copy_type(copy, source->file, &value.type, &type));
-    AUTO_FREE void *translated = NULL;
-    if (copy_must_translate(type.type)) {
-        TRY_POINTER(translated = memory_zeroed(value.space.nelements, type.type->nbytes));
-        TRY(copy_elements(copy, source->file, value.type.type, value.elements, type.type, translated,
-                          value.space.nelements));
-    }
-    return attribute_insert(&(struct location){.file = copy->target, .addr = copy->current->addr}, &type, &value.space,
-                            &(struct stored_attribute){
-                                .name = name, .cset = info->cset, .values = translated ? translated : value.elements});
-}
-
-static int
-fill(struct copy *copy, struct job *job)
-{
-    struct container *container = file_container(job->source.file);
-    struct location target = {.file = copy->target, .addr = job->addr};
-    const char *stored_comment;
-    TRY_POINTER(stored_comment = comment_get(&job->source));
-    if (*stored_comment) {
-        AUTO_FREE char *comment = string_duplicate(stored_comment);
-        TRY_POINTER(comment);
-        TRY(comment_set(&target, comment));
-    }
-    if (!(copy->flags & H5O_COPY_WITHOUT_ATTR_FLAG)) {
-        const struct object_header *header;
-        TRY_POINTER(header = object_header_load(container, job->source.addr));
-        bool is_ordered = header->flags & OCPL_TRACK_ATTRIBUTE_ORDER;
-        TRY(attribute_store_iterate(container, job->source.addr, is_ordered ? H5_INDEX_CRT_ORDER : H5_INDEX_NAME,
-                                    is_ordered ? H5_ITER_INC : H5_ITER_NATIVE, NULL, copy_attribute, copy));
-    }
-    if (job->kind->copy_contents)
-        TRY(job->kind->copy_contents(copy, &job->source, &target));
-    store_settle(container->store);
-    return store_end_change(file_container(copy->target)->store);
 }
 
 /* A copy that only references lead to needs a link to stay alive, and gets the name that stock gives it. */
@@ -244,9 +270,8 @@ link_referent(struct copy *copy, struct job *job)
 static int
 fill_all(struct copy *copy)
 {
-    for (copy->current = copy->first; copy->current; copy->current = copy->current->next)
-        if (copy->current->kind)
-            TRY(fill(copy, copy->current));
+    for (struct job *job = copy->first; job; job = job->next)
+        TRY(advance(copy, job, STAGE_COMPLETE));
     for (struct job *job = copy->first; job; job = job->next)
         if (job->is_referent && job->has_spare_link)
             TRY(link_referent(copy, job));
@@ -258,7 +283,6 @@ copy_tree(struct copy *copy, const struct location *source, struct site *site)
 {
     struct job *top;
     TRY_POINTER(top = job_for(copy, source->file, source->addr));
-    top->is_top = true;
     TRY(claim_link(copy, top));
     if (fill_all(copy) == 0)
         return site_link(site, (struct link){.type = H5L_TYPE_HARD, .addr = top->addr});

@@ -83,6 +83,12 @@ native_settled(const struct location *at, int status)
 }
 
 int
+native_lacks_arguments(void)
+{
+    return FAIL(ARGS, BADVALUE, "the operation needs arguments");
+}
+
+int
 native_unknown_operation(int operation)
 {
     return FAIL(VOL, UNSUPPORTED, "the native connector has no operation %d of this kind", operation);

@@ -22,6 +22,7 @@ struct file *native_file_of(void *native, H5I_type_t type);
 int native_find(void *native, const H5VL_loc_params_t *where, struct location *out);
 /* Ends an operation that changed nothing: settles the location's store, and returns status. */
 int native_settled(const struct location *at, int status);
+int native_lacks_arguments(void) __attribute__((cold));
 int native_unknown_operation(int operation) __attribute__((cold));
 
 void *native_attribute_create(void *native, const H5VL_loc_params_t *where, const char *name, hid_t type_id,

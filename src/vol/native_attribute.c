@@ -205,6 +205,8 @@ native_attribute_optional(void *native, H5VL_optional_args_t *args, hid_t dxpl_i
 {
     if (args->op_type != H5VL_NATIVE_ATTR_ITERATE_OLD)
         return native_unknown_operation(args->op_type);
+    if (!args->args)
+        return native_lacks_arguments();
     H5VL_native_attr_iterate_old_t *old = &((H5VL_native_attr_optional_args_t *)args->args)->iterate_old;
     struct location object;
     AUTO(loan) loan = {0};

@@ -134,6 +134,8 @@ herr_t
 native_group_optional(void *native, H5VL_optional_args_t *args, hid_t dxpl_id UNUSED, void **request UNUSED)
 {
     H5VL_native_group_optional_args_t *optional = args->args;
+    if (!optional)
+        return native_lacks_arguments();
     switch (args->op_type) {
     case H5VL_NATIVE_GROUP_ITERATE_OLD:
         return iterate_old(native, &optional->iterate_old);

@@ -165,6 +165,9 @@ native_object_optional(void *native, const H5VL_loc_params_t *where, H5VL_option
                        void **request UNUSED)
 {
     const H5VL_native_object_optional_args_t *optional = args->args;
+    if (!optional && args->op_type != H5VL_NATIVE_OBJECT_DISABLE_MDC_FLUSHES &&
+        args->op_type != H5VL_NATIVE_OBJECT_ENABLE_MDC_FLUSHES)
+        return native_lacks_arguments();
     AUTO(location) at = {0};
     TRY(native_find(native, where, &at));
     switch (args->op_type) {
