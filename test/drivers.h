@@ -76,7 +76,7 @@ driver_list(const char *name)
 static inline void
 sample_write(hid_t file, int number)
 {
-    char name[16];
+    char name[24];
     int values[SAMPLE_LENGTH];
     snprintf(name, sizeof name, "sample%d", number);
     for (int i = 0; i < SAMPLE_LENGTH; i++)
@@ -101,7 +101,7 @@ sample_write(hid_t file, int number)
 static inline void
 sample_verify(hid_t file, int number)
 {
-    char name[16], *stored_name = NULL;
+    char name[24], *stored_name = NULL;
     snprintf(name, sizeof name, "sample%d", number);
     hid_t group = OK(H5Gopen2(file, name, H5P_DEFAULT));
     for (int pass = 0; pass < 2; pass++) {

@@ -1,4 +1,4 @@
-/* The communicator and the hints that a file access list keeps. */
+/* The communicator and the hints that a file access list keeps, and the driver calls that use them. */
 #include "parallel.h"
 
 TEST(a_list_keeps_its_own_communicator_and_hints)
@@ -45,7 +45,23 @@ TEST(one_rank_alone_may_copy_a_list)
     /* The list stays open, for the library to close as MPI ends. */
 }
 
+TEST(ranks_may_pass_vectors_of_different_lengths)
+{
+    hid_t fapl = parallel_access(MPI_COMM_WORLD), dxpl = collective_transfer();
+    H5FD_t *file = H5FDopen("vectors", H5F_ACC_RDWR | H5F_ACC_CREAT | H5F_ACC_TRUNC, fapl, HADDR_UNDEF);
+    OK(H5FDset_eoa(file, H5FD_MEM_DRAW, 2 * (haddr_t)nranks));
+    H5FD_mem_t types[] = {H5FD_MEM_DRAW, H5FD_MEM_NOLIST};
+    haddr_t addrs[] = {2 * (haddr_t)rank + 1, 2 * (haddr_t)rank};
+    uint32_t count = 2 - (uint32_t)rank % 3;
+    char bytes[3] = "";
+    OK(H5FDwrite_vector(file, dxpl, count, types, addrs, (size_t[]){1, 0}, (const void *[]){"a", "b"}));
+    OK(H5FDread_vector(file, dxpl, count, types, addrs, (size_t[]){1, 0}, (void *[]){bytes, bytes + 1}));
+    assert_int_equal(strspn(bytes, "ab"), count);
+    OK(H5FDclose(file) | H5Pclose(dxpl) | H5Pclose(fapl));
+}
+
 static const struct CMUnitTest tests[] = {
+    cmocka_unit_test(ranks_may_pass_vectors_of_different_lengths),
     cmocka_unit_test(a_list_keeps_its_own_communicator_and_hints),
     cmocka_unit_test(one_rank_alone_may_copy_a_list),
 };

@@ -261,8 +261,7 @@ H5FDread(H5FD_t *file, H5FD_mem_t type, hid_t dxpl_id, haddr_t addr, size_t size
     API_ENTER(-1);
     H5TRACE6("e", "*#Mtiaz*x", file, type, dxpl_id, addr, size, buf);
     TRY(begin(file, &dxpl_id));
-    API_RETURN(
-        request_vector(file, dxpl_id, &(struct vector_request){false, 1, &type, &addr, &size, &buf}, REQUEST_SCALAR));
+    API_RETURN(request_scalar(file, &(struct vector_request){false, 1, &type, &addr, &size, &buf}));
 }
 
 herr_t
@@ -321,8 +320,7 @@ H5FDwrite(H5FD_t *file, H5FD_mem_t type, hid_t dxpl_id, haddr_t addr, size_t siz
     API_ENTER(-1);
     H5TRACE6("e", "*#Mtiaz*x", file, type, dxpl_id, addr, size, buf);
     TRY(begin(file, &dxpl_id));
-    API_RETURN(request_vector(file, dxpl_id, &(struct vector_request){true, 1, &type, &addr, &size, (void **)&buf},
-                              REQUEST_SCALAR));
+    API_RETURN(request_scalar(file, &(struct vector_request){true, 1, &type, &addr, &size, (void **)&buf}));
 }
 
 herr_t

@@ -23,7 +23,7 @@ H5Pcopy(hid_t plist_id)
     if (plist_id == H5P_DEFAULT)
         API_RETURN((hid_t)H5P_DEFAULT);
     const struct plist_class *class = id_object(plist_id, H5I_GENPROP_CLS);
-    AUTO(pin) pin = pin_id(plist_id);
+    UNUSED AUTO(pin) pin = pin_id(plist_id);
     API_RETURN(class ? class_copy(class) : plist_copy(plist_id, ID_APPLICATION));
 }
 

@@ -355,12 +355,11 @@ H5Pget_mpi_params(hid_t fapl_id, MPI_Comm *comm, MPI_Info *info)
 static int *
 collective_reads_of(hid_t id)
 {
-    struct plist *list = plist_find(id, PLIST_LINK_ACCESS);
-    if (list)
-        return &((struct lapl *)list->settings)->collective_metadata;
-    list = plist_find(id, PLIST_FILE_ACCESS);
-    return list ? &((struct fapl *)list->settings)->collective_metadata_reads
-                : FAIL_NULL(ARGS, BADTYPE, "not an access property list");
+    if (plist_find(id, PLIST_LINK_ACCESS))
+        return &((struct lapl *)plist_own_settings(id, PLIST_LINK_ACCESS))->collective_metadata;
+    if (plist_find(id, PLIST_FILE_ACCESS))
+        return &((struct fapl *)plist_own_settings(id, PLIST_FILE_ACCESS))->collective_metadata_reads;
+    return FAIL_NULL(ARGS, BADTYPE, "not an access property list");
 }
 
 herr_t

@@ -1,5 +1,6 @@
 #include "driver/request.h"
 
+#include "base/call.h"
 #include "space/selection.h"
 
 static int
@@ -42,16 +43,27 @@ walk_vector(H5FD_t *file, const struct vector_request *request, bool transfers)
 }
 
 int
+request_scalar(H5FD_t *file, const struct vector_request *request)
+{
+    TRY(walk_vector(file, request, false));
+    return walk_vector(file, request, true);
+}
+
+int
 request_vector(H5FD_t *file, hid_t dxpl_id, const struct vector_request *request, enum request_form richest)
 {
     const H5FD_class_t *class = file->cls;
     if (request->count && !(request->types && request->addrs && request->sizes && request->buffers))
         return FAIL(ARGS, BADVALUE, "the arrays of a request cannot be NULL");
-    if (request->count && richest > REQUEST_SCALAR && !request->sizes[0])
+    if (request->count && !request->sizes[0])
         return FAIL(ARGS, BADVALUE, "the first size cannot be 0");
     TRY(walk_vector(file, request, false));
-    if (richest < REQUEST_VECTOR || (request->is_write ? !class->write_vector : !class->read_vector))
+    if (richest < REQUEST_VECTOR || (request->is_write ? !class->write_vector : !class->read_vector)) {
+        /* Ranks have different numbers of pieces, so these cannot each be collective. */
+        if (file->feature_flags & H5FD_FEAT_HAS_MPI)
+            this_thread.call->dxpl_id = H5P_DEFAULT;
         return walk_vector(file, request, true);
+    }
     herr_t status = request->is_write
                         ? class->write_vector(file, dxpl_id, request->count, request->types, request->addrs,
                                               request->sizes, (const void **)request->buffers)

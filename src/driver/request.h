@@ -34,7 +34,8 @@ struct selection_request {
     void **buffers;
 };
 
-/* Both check everything, the end address included, before the first byte moves. */
+/* These check everything, the end address included, before the first byte moves. A scalar request has one piece. */
+int request_scalar(H5FD_t *file, const struct vector_request *request);
 int request_vector(H5FD_t *file, hid_t dxpl_id, const struct vector_request *request, enum request_form richest);
 int request_selection(H5FD_t *file, hid_t dxpl_id, const struct selection_request *request, enum request_form richest);
 
