@@ -1,6 +1,7 @@
 /*
  * Dimension scales. A dataset lists the scales of each dimension in DIMENSION_LIST, and a scale lists its users in
- * REFERENCE_LIST. An object reference is an address, so references are compared without being followed.
+ * REFERENCE_LIST. An object reference is an address, so references are compared without being followed. In both
+ * lists the last entry takes the place of one that is removed, which programs see as the scales' order.
  */
 #include "hl/support.h"
 
@@ -126,10 +127,10 @@ list_user(hid_t scale, struct user user, enum listing action)
     AUTO_FREE struct user *users = NULL;
     hssize_t count = hl_get_attribute(scale, REFERENCE_LIST, type, &users);
     TRY(count);
-    hsize_t kept = 0;
-    for (hssize_t i = 0; i < count; i++)
-        if (users[i].dataset != user.dataset || users[i].dimension != user.dimension)
-            users[kept++] = users[i];
+    hsize_t kept = (hsize_t)count;
+    for (hsize_t i = kept; i-- > 0;)
+        if (users[i].dataset == user.dataset && users[i].dimension == user.dimension)
+            users[i] = users[--kept];
     bool was_listed = kept < (hsize_t)count;
     if (action == ADD && !was_listed) {
         if (users)
@@ -206,7 +207,7 @@ H5DSdetach_scale(hid_t did, hid_t dsid, unsigned int idx)
     size_t i = find_scale(list, scale);
     REQUIRE(i < list->len, "the scale is not attached to dimension %u", idx);
     hobj_ref_t *items = list->p;
-    memmove(items + i, items + i + 1, (--list->len - i) * sizeof *items);
+    items[i] = items[--list->len];
     TRY(scale_lists_store(&scales, did));
     return list_user(dsid, (struct user){dataset, idx, 0}, REMOVE) < 0 ? -1 : 0;
 }

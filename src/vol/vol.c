@@ -346,8 +346,10 @@ vol_close_all(void)
     if (files.count)
         qsort(files.items, files.count, sizeof *files.items, compare_opening_order);
 
-    VECTOR_EACH (entry, &id_tables[H5I_DATATYPE].entries) {
-        struct type_handle *handle = entry->id && !entry->future ? entry->object : NULL;
+    AUTO(id_list) types = {0};
+    id_list_init(&types, H5I_DATATYPE, ID_LIBRARY);
+    for (size_t i = 0; i < types.count; i++) {
+        struct type_handle *handle = id_object(types.ids[i], H5I_DATATYPE);
         struct vol_object *object = handle ? TAKE(handle->committed) : NULL;
         if (object && close_committed_type(object, NULL) < 0)
             vol_object_destroy(object);
