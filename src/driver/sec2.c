@@ -218,7 +218,7 @@ sec2_open(const char *name, unsigned flags, hid_t fapl_id, haddr_t max_address)
     if (max_address == 0 || max_address > DRIVER_MAX_ADDRESS)
         return FAIL_NULL(ARGS, BADRANGE, "bogus maxaddr");
     AUTO_FREE struct sec2_file *file = memory_zeroed(1, sizeof *file);
-    if (!file || posix_open(&file->posix, name, flags, 0, fapl_id) < 0)
+    if (!file || posix_open(&file->posix, name, flags, 0, fapl_id) != 0)
         return NULL;
     file->has_unsynced_name = flags & ACCESS_CREATE;
     return &TAKE(file)->head;
@@ -376,7 +376,8 @@ sec2_get_size(H5FD_t *file, haddr_t *out)
     struct stat status;
     if (fstat(posix->descriptor, &status) < 0)
         return FAIL_ERRNO(FILE, BADFILE, errno, "unable to get the file's size: name = '%s'", posix->name);
-    *out = posix->eof = (haddr_t)status.st_size;
+    *out = (haddr_t)status.st_size;
+    posix->eof = *out;
     return 0;
 }
 

@@ -125,7 +125,8 @@ superblock_read(struct container *container)
     TRY(container->superblock_version < 2 ? decode_old(&in, container, &base)
                                           : decode_new(&in, bytes, container, &base));
     /* The file may have been moved behind a user block or out of one, so only the difference counts. */
-    if (superblock->end < base || superblock->end - base > DRIVER_MAX_ADDRESS - superblock->offset ||
+    haddr_t limit = store_driver(container->store)->cls->alloc ? HADDR_MAX : DRIVER_MAX_ADDRESS;
+    if (superblock->end < base || superblock->end - base > limit - superblock->offset ||
         superblock->end - base < superblock_nbytes(container) || container->root == HADDR_UNDEF)
         return FAIL(FILE, BADVALUE, "the superblock's addresses are impossible");
     superblock->end -= base;

@@ -254,6 +254,8 @@ find_or_open(const char *name, unsigned flags, hid_t fapl_id, H5FD_t **driver, s
 static struct file *
 file_open_or_create(const char *name, unsigned flags, hid_t fcpl_id, hid_t fapl_id)
 {
+    if (!name)
+        return FAIL_NULL(ARGS, BADVALUE, "invalid file name");
     TRY_OR_NULL(plist_resolve(&fapl_id, PLIST_FILE_ACCESS));
     struct file *file = handle_create(name, directory_of(name), flags);
     H5FD_t *driver = NULL;

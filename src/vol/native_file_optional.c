@@ -162,11 +162,31 @@ handle_cache_operation(struct file *file, int operation, H5VL_native_file_option
     }
 }
 
+static bool
+takes_arguments(int operation)
+{
+    switch (operation) {
+    case H5VL_NATIVE_FILE_CLEAR_ELINK_CACHE:
+    case H5VL_NATIVE_FILE_RESET_MDC_HIT_RATE:
+    case H5VL_NATIVE_FILE_START_SWMR_WRITE:
+    case H5VL_NATIVE_FILE_START_MDC_LOGGING:
+    case H5VL_NATIVE_FILE_STOP_MDC_LOGGING:
+    case H5VL_NATIVE_FILE_FORMAT_CONVERT:
+    case H5VL_NATIVE_FILE_RESET_PAGE_BUFFERING_STATS:
+    case H5VL_NATIVE_FILE_POST_OPEN:
+        return false;
+    default:
+        return true;
+    }
+}
+
 herr_t
 native_file_optional(void *native, H5VL_optional_args_t *optional, hid_t dxpl_id UNUSED, void **request UNUSED)
 {
     H5VL_native_file_optional_args_t *args = optional->args;
     struct file *file = native;
+    if (!args && takes_arguments(optional->op_type))
+        return FAIL(ARGS, BADVALUE, "the operation has no arguments");
     if (optional->op_type == H5VL_NATIVE_FILE_GET_INFO)
         TRY_POINTER(file = native_file_of(native, args->get_info.type));
     struct container *container = file_container(file);
