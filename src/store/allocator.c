@@ -155,7 +155,9 @@ leave_room_for_metadata(struct store *store)
     hsize_t run_nbytes = is_affordable ? space->open_run_nbytes : space->end;
     if (nbytes < space->least_run_nbytes)
         nbytes = space->least_run_nbytes - MIN(run_nbytes, space->least_run_nbytes);
-    nbytes -= MIN(nbytes, space->free[METADATA_POOL].nbytes);
+    /* Where the blocks are too large for the room, it would pile up. */
+    if (ranges_first_fit(&space->free[METADATA_POOL], MAX(nbytes / 2, 1), &(struct range){0}))
+        nbytes = 0;
     space->open_run_nbytes = 0;
     struct range room = {space->end, nbytes};
     /* A file with narrow addresses has none to spare. */
