@@ -8,7 +8,7 @@ static int
 check_own_number(H5Z_filter_t id)
 {
     if (id < 0 || id > H5Z_FILTER_MAX)
-        return FAIL(ARGS, BADVALUE, "%d is not a filter number", id);
+        return FAIL(ARGS, BADVALUE, "Invalid filter identification number %d", id);
     return id < H5Z_FILTER_RESERVED ? FAIL(ARGS, BADVALUE, "filter %d is predefined and cannot be changed", id) : 0;
 }
 
@@ -96,7 +96,7 @@ H5Zfilter_avail(H5Z_filter_t id)
     API_ENTER(-1);
     H5TRACE1("t", "Zf", id);
     if (id < 0 || id > H5Z_FILTER_MAX)
-        API_RETURN(FAIL(ARGS, BADVALUE, "%d is not a filter number", id));
+        API_RETURN(FAIL(ARGS, BADVALUE, "Invalid filter identification number %d", id));
     API_RETURN(filter_is_available(id));
 }
 
