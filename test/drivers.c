@@ -263,6 +263,15 @@ TEST(the_splitter_can_do_without_its_copy)
     OK(H5Pclose(config.rw_fapl_id) | H5Pclose(config.wo_fapl_id) | H5Pclose(fapl) | H5Pclose(other));
 }
 
+TEST(drivers_stack_four_deep)
+{
+    hid_t fapl = OK(H5Pcreate(H5P_FILE_ACCESS));
+    for (int depth = 0; depth < 4; depth++)
+        OK(H5Pset_fapl_split(fapl, ".m", fapl, ".r", fapl));
+    FAILS_WITH(H5Pset_fapl_split(fapl, ".m", fapl, ".r", fapl), "stacked");
+    OK(H5Pclose(OK(H5Pcopy(fapl))) | H5Pclose(fapl));
+}
+
 TEST(the_log_reports_each_request)
 {
     hid_t fapl = driver_list("log.h5");
@@ -355,6 +364,7 @@ main(void)
         cmocka_unit_test(family_members_have_one_size),
         cmocka_unit_test(a_split_file_lists_its_objects_without_its_raw_data),
         cmocka_unit_test(the_splitter_can_do_without_its_copy),
+        cmocka_unit_test(drivers_stack_four_deep),
         cmocka_unit_test(the_log_reports_each_request),
         cmocka_unit_test(the_stdio_handle_is_a_stream),
         cmocka_unit_test(drivers_are_found_by_name_and_value),

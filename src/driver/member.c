@@ -2,6 +2,10 @@
 
 #include "driver/sec2.h"
 
+enum {
+    MAX_STACKED_DRIVERS = 4
+};
+
 hid_t
 sec2_list_like(const struct fapl *model, enum id_holder holder)
 {
@@ -16,7 +20,14 @@ member_list_copy(hid_t fapl_id, enum id_holder holder)
 {
     const struct fapl *fapl = fapl_from_id(fapl_id);
     TRY_POINTER(fapl);
-    return fapl_id == H5P_DEFAULT ? sec2_list_like(fapl, holder) : plist_copy(fapl_id, holder);
+    /* A list that is made its own member again and again would grow exponentially. */
+    static unsigned depth;
+    if (depth == MAX_STACKED_DRIVERS)
+        return FAIL(VFL, BADRANGE, "at most %d drivers with members can be stacked", MAX_STACKED_DRIVERS);
+    depth++;
+    hid_t copy = fapl_id == H5P_DEFAULT ? sec2_list_like(fapl, holder) : plist_copy(fapl_id, holder);
+    depth--;
+    return copy;
 }
 
 int
