@@ -30,6 +30,17 @@ context_from_list(hid_t dxpl_id, struct conversion_context *out)
     return 0;
 }
 
+/* A type from H5VLget_file_type knows its file. */
+static int
+find_own_file(hid_t type_id, const struct type_file **file)
+{
+    const struct type_handle *handle = type_handle_from_id(type_id);
+    TRY_POINTER(handle);
+    if (handle->file_number)
+        TRY_POINTER(*file = type_hooks.find_file(handle->file_number));
+    return 0;
+}
+
 static int
 convert(hid_t source_id, hid_t target_id, size_t count, void *elements, void *background, hid_t dxpl_id)
 {
@@ -48,6 +59,8 @@ convert(hid_t source_id, hid_t target_id, size_t count, void *elements, void *ba
         context.source_file = outer->source_file;
         context.target_file = outer->target_file;
     }
+    TRY(find_own_file(source_id, &context.source_file));
+    TRY(find_own_file(target_id, &context.target_file));
     if (conversion_run_in_place(conversion, &context, elements, background, count) < 0)
         return FAIL(DATATYPE, CANTINIT, "datatype conversion failed");
     return 0;

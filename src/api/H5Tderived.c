@@ -217,7 +217,7 @@ H5Tvlen_create(hid_t base_id)
     API_ENTER(H5I_INVALID_HID);
     H5TRACE1("i", "i", base_id);
     DATATYPE(given, base_id, H5I_INVALID_HID);
-    AUTO_TYPE struct type *base = type_in_memory(given);
+    AUTO_TYPE struct type *base = type_reform(given, 0);
     TRY_POINTER(base);
     API_RETURN(datatype_hand_out(type_create_sequence(base)));
 }

@@ -1,8 +1,8 @@
-/* Bit strings here are little-endian, and are followed by SLACK bytes so that any position can be loaded as a word. */
+/* Bit strings here are little-endian, and are followed by SLACK bytes so that they can be handled in whole words. */
 #include "type/bitwise.h"
 
 enum {
-    SLACK = 16,
+    SLACK = 8,
     STEP_NBITS = 56
 };
 
@@ -19,30 +19,37 @@ ones(size_t nbits)
     return ((uint64_t)1 << nbits) - 1;
 }
 
-static uint64_t
+static inline uint64_t
 bits_get(const uint8_t *bits, size_t at, size_t nbits)
 {
-    return load_uint(bits + at / 8, 8) >> at % 8 & ones(nbits);
+    const uint8_t *word = bits + at / 64 * 8;
+    uint64_t value = load_uint(word, 8) >> at % 64;
+    if (at % 64 + nbits > 64)
+        value |= load_uint(word + 8, 8) << (64 - at % 64);
+    return value & ones(nbits);
 }
 
-static void
+static inline void
 bits_put(uint8_t *bits, size_t at, size_t nbits, uint64_t value)
 {
-    uint64_t mask = ones(nbits) << at % 8;
-    store_uint(bits + at / 8, 8, (load_uint(bits + at / 8, 8) & ~mask) | (value << at % 8 & mask));
+    uint8_t *word = bits + at / 64 * 8;
+    uint64_t change = (bits_get(bits, at, nbits) ^ value) & ones(nbits);
+    store_uint(word, 8, load_uint(word, 8) ^ change << at % 64);
+    if (at % 64 + nbits > 64)
+        store_uint(word + 8, 8, load_uint(word + 8, 8) ^ change >> (64 - at % 64));
 }
 
 /* Loops over nbits in pieces, of n bits from bit "done" on. */
 #define EACH_PIECE(nbits) for (size_t done = 0, n; (n = MIN((size_t)(nbits)-done, STEP_NBITS)) > 0; done += n)
 
-static void
+static inline void
 bits_copy(uint8_t *to, size_t to_at, const uint8_t *from, size_t from_at, size_t nbits)
 {
     EACH_PIECE(nbits)
     bits_put(to, to_at + done, n, bits_get(from, from_at + done, n));
 }
 
-static void
+static inline void
 bits_fill(uint8_t *bits, size_t at, size_t nbits, bool is_set)
 {
     EACH_PIECE(nbits)
@@ -50,7 +57,7 @@ bits_fill(uint8_t *bits, size_t at, size_t nbits, bool is_set)
 }
 
 /* How many bits there are up to the highest that is set. */
-static size_t
+static inline size_t
 bits_length(const uint8_t *bits, size_t at, size_t nbits)
 {
     size_t length = 0;

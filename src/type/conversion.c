@@ -232,14 +232,21 @@ conversion_run_in_place(const struct conversion *conversion, const struct conver
         return 0;
     if (path_of(conversion)->foreign)
         return foreign_run_in_place(path_of(conversion), context, elements, background, count);
+    if (path_of(conversion)->kernel && from == to && !context->on_exception)
+        return conversion_run(conversion, context, elements, elements, count);
     size_t limit = MAX(BATCH_NBYTES / MAX(from, to), 1);
     uint8_t small[BATCH_NBYTES];
     AUTO_FREE uint8_t *large = NULL;
     if (from > sizeof small)
         TRY_POINTER(large = memory_allocate(from, 1));
-    /* Growing elements are taken from the end, so that no batch overwrites one that is still to come. */
-    for (size_t done = 0; done < count; done += limit) {
-        size_t n = MIN(limit, count - done), first = to > from ? count - done - n : done;
+    /*
+     * Growing elements are taken from the end, so that no batch overwrites one that is still to come. A batch whose
+     * target is clear of its source may be of any size; the others are copied aside.
+     */
+    for (size_t done = 0, n; done < count; done += n) {
+        size_t left = count - done, nclear = (to > from ? left * (to - from) : done * (from - to)) / to;
+        n = MIN(conversion->needs_background ? limit : MAX(limit, nclear), left);
+        size_t first = to > from ? left - n : done;
         uint8_t *source = (uint8_t *)elements + first * from, *target = (uint8_t *)elements + first * to;
         if (source < target + n * to && target < source + n * from)
             source = memcpy(large ? large : small, source, n * from);

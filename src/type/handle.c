@@ -48,19 +48,19 @@ handle_register(struct type_handle model, enum id_holder holder)
 hid_t
 type_register(const struct type *type, enum type_state state, enum id_holder holder)
 {
-    return handle_register((struct type_handle){type_in_memory(type), state, NULL}, holder);
+    return handle_register((struct type_handle){type_in_memory(type), .state = state}, holder);
 }
 
 hid_t
 type_register_committed(const struct type *type, void *committed, enum id_holder holder)
 {
-    return handle_register((struct type_handle){type_in_memory(type), TYPE_READ_ONLY, committed}, holder);
+    return handle_register((struct type_handle){type_in_memory(type), TYPE_READ_ONLY, .committed = committed}, holder);
 }
 
 hid_t
 type_lend(const struct type *type)
 {
-    return handle_register((struct type_handle){type_retain(type), TYPE_READ_ONLY, NULL}, ID_LIBRARY);
+    return handle_register((struct type_handle){type_retain(type), .state = TYPE_READ_ONLY}, ID_LIBRARY);
 }
 
 int

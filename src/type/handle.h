@@ -2,7 +2,7 @@
 #ifndef TYPE_HANDLE_H
 #define TYPE_HANDLE_H
 
-#include "type/type.h"
+#include "type/conversion.h"
 
 enum type_state {
     TYPE_TRANSIENT, /* may be changed and closed */
@@ -13,7 +13,8 @@ enum type_state {
 struct type_handle {
     struct type *type;
     enum type_state state;
-    void *committed; /* the object that vol/ keeps for a named datatype, or NULL */
+    void *committed;           /* the object that vol/ keeps for a named datatype, or NULL */
+    unsigned long file_number; /* of the open file whose stored form the type has, or 0 */
 };
 
 /* What this layer needs from vol/, which fills these in when it starts. */
@@ -22,6 +23,8 @@ struct type_hooks {
     int (*close_committed)(void *committed, void **request);
     /* The name of the file that an ID belongs to, to be freed; for a reference that is stored in another file. */
     char *(*file_name)(hid_t location_id);
+    /* NULL, with an error pushed, once that file is closed. */
+    const struct type_file *(*find_file)(unsigned long number);
 };
 
 extern struct type_hooks type_hooks;

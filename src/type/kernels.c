@@ -2,6 +2,13 @@
 
 #include <math.h>
 
+/* No turn of the loop touches another's numbers, even if the two sides are one. */
+#ifdef __clang__
+#define EACH_NUMBER(i, count) for (size_t i = 0; i < (count); i++)
+#else
+#define EACH_NUMBER(i, count) _Pragma("GCC ivdep") _Pragma("GCC unroll 2") for (size_t i = 0; i < (count); i++)
+#endif
+
 /* Each rule sets result from value. S and T are the two C types, and the limits are those of S and T. */
 #define RULE_WHOLE_WHOLE(S, s_low, s_high, T, t_low, t_high)                        \
     S low = (intmax_t)(s_low) < (intmax_t)(t_low) ? (S)(t_low) : (S)(s_low);        \
@@ -9,16 +16,24 @@
     value = value < low ? low : value;                                              \
     T result = (T)(value > high ? high : value)
 
-/* The highest integer may round up as a float, and is then just out of range; either way it bounds the casts. */
-#define RULE_REAL_WHOLE(S, s_low, s_high, T, t_low, t_high)                                           \
-    T not_a_number = is_hard && (sizeof(T) == 8 || ((t_low) && sizeof(T) >= (sizeof(S) > 8 ? 2 : 4))) \
-                         ? (T)((uint64_t)1 << (8 * sizeof(T) - 1))                                    \
-                         : 0;                                                                         \
-    S low = (S)(t_low), high = (S)(t_high);                                                           \
-    T result = (T)((value > low) & (value < high) ? value : 0);                                       \
-    result = value >= high ? (T)(t_high) : result;                                                    \
-    result = value <= low ? (T)(t_low) : result;                                                      \
-    result = isnan((float)0 + value) ? not_a_number : result
+/*
+ * The highest integer may round up as a float, and is then just out of range; either way it bounds the casts. Where
+ * there is no vector instruction for the cast, one branch is cheaper than three choices.
+ */
+#define RULE_REAL_WHOLE(S, s_low, s_high, T, t_low, t_high)                                    \
+    bool has_lowest_nan = sizeof(T) == 8 || ((t_low) && sizeof(T) >= (sizeof(S) > 8 ? 2 : 4)); \
+    T not_a_number = is_hard && has_lowest_nan ? (T)((uint64_t)1 << (8 * sizeof(T) - 1)) : 0;  \
+    S low = (S)(t_low), high = (S)(t_high);                                                    \
+    bool is_inside = (value > low) & (value < high);                                           \
+    T result;                                                                                  \
+    if ((sizeof(T) == 8 || sizeof(S) > 8) && LIKELY(is_inside)) {                              \
+        result = (T)value;                                                                     \
+    } else {                                                                                   \
+        result = (T)(is_inside ? value : 0);                                                   \
+        result = value >= high ? (T)(t_high) : result;                                         \
+        result = value <= low ? (T)(t_low) : result;                                           \
+        result = isnan((float)0 + value) ? not_a_number : result;                              \
+    }
 
 #define RULE_REAL_REAL(S, s_low, s_high, T, t_low, t_high) \
     T result = (T)value;                                   \
@@ -27,20 +42,36 @@
         result = value < (t_low) ? (T)-INFINITY : result;  \
     }
 
-#define RULE_WHOLE_REAL RULE_REAL_REAL
+/*
+ * AVX2 cannot cast 64-bit integers. Each half becomes the low bits of a double's mantissa instead, from which an exact
+ * subtraction frees it, so that only the sum rounds.
+ */
+#define RULE_WHOLE_REAL(S, s_low, s_high, T, t_low, t_high)                          \
+    RULE_REAL_REAL(S, s_low, s_high, T, t_low, t_high);                              \
+    if (sizeof(S) == 8 && sizeof(T) == 8 && FLT_EVAL_METHOD == 0) {                  \
+        uint64_t biased = (uint64_t)value - (uint64_t)(s_low);                       \
+        union real64 upper = {.bits = biased >> 32 | 0x453ull << 52},                \
+                     lower = {.bits = (uint32_t)biased | 0x433ull << 52};            \
+        result = (T)(upper.real - (0x1p84 + 0x1p52 - (double)(s_low)) + lower.real); \
+    }
 
-#define KERNEL(t_name, T, t_kind, t_low, t_high, s_name, S, s_kind, s_low, s_high, set)                       \
-    FOR_##set static void set##_##s_name##_##t_name(const uint8_t *restrict source, uint8_t *restrict target, \
-                                                    size_t count, bool is_hard UNUSED)                        \
-    {                                                                                                         \
-        for (size_t i = 0; i < count; i++) {                                                                  \
-            S value;                                                                                          \
-            memcpy(&value, source + i * sizeof value, sizeof value);                                          \
-            RULE_##s_kind##_##t_kind(S, s_low, s_high, T, t_low, t_high);                                     \
-            memcpy(target + i * sizeof result, &result, sizeof result);                                       \
-            if (NUMBER_VALUE_NBYTES(T) < sizeof(T))                                                           \
-                memset(target + i * sizeof result + 10, 0, sizeof(T) - NUMBER_VALUE_NBYTES(T));               \
-        }                                                                                                     \
+#define UNALIGNED(T)                            \
+    struct __attribute__((packed, may_alias)) { \
+        T number;                               \
+    }
+
+#define KERNEL(t_name, T, t_kind, t_low, t_high, s_name, S, s_kind, s_low, s_high, set)                         \
+    FOR_##set static void set##_##s_name##_##t_name(const uint8_t *source, uint8_t *target, size_t count,       \
+                                                    bool is_hard UNUSED)                                        \
+    {                                                                                                           \
+        EACH_NUMBER(i, count)                                                                                   \
+        {                                                                                                       \
+            S value = ((const UNALIGNED(S) *)source)[i].number;                                                 \
+            RULE_##s_kind##_##t_kind(S, s_low, s_high, T, t_low, t_high);                                       \
+            ((UNALIGNED(T) *)target)[i].number = result;                                                        \
+            if (NUMBER_VALUE_NBYTES(T) < sizeof(T))                                                             \
+                memset(target + i * sizeof(T) + NUMBER_VALUE_NBYTES(T), 0, sizeof(T) - NUMBER_VALUE_NBYTES(T)); \
+        }                                                                                                       \
     }
 
 /* A list cannot be expanded inside itself, so the inner one is held back until a second scan. */
@@ -57,10 +88,10 @@
  * overflows, and a NaN keeps only its sign.
  */
 #define BITWISE_KERNELS(set)                                                                                         \
-    FOR_##set static void set##_narrow(const uint8_t *restrict source, uint8_t *restrict target, size_t count,       \
-                                       bool is_hard UNUSED)                                                          \
+    FOR_##set static void set##_narrow(const uint8_t *source, uint8_t *target, size_t count, bool is_hard UNUSED)    \
     {                                                                                                                \
-        for (size_t i = 0; i < count; i++) {                                                                         \
+        EACH_NUMBER(i, count)                                                                                        \
+        {                                                                                                            \
             union real64 value;                                                                                      \
             memcpy(&value, source + 8 * i, 8);                                                                       \
             double size = fabs(value.real), nudged = (union real64){.bits = (value.bits & INT64_MAX) | 1}.real;      \
@@ -70,10 +101,10 @@
             memcpy(target + 4 * i, &result, 4);                                                                      \
         }                                                                                                            \
     }                                                                                                                \
-    FOR_##set static void set##_widen(const uint8_t *restrict source, uint8_t *restrict target, size_t count,        \
-                                      bool is_hard UNUSED)                                                           \
+    FOR_##set static void set##_widen(const uint8_t *source, uint8_t *target, size_t count, bool is_hard UNUSED)     \
     {                                                                                                                \
-        for (size_t i = 0; i < count; i++) {                                                                         \
+        EACH_NUMBER(i, count)                                                                                        \
+        {                                                                                                            \
             float value;                                                                                             \
             memcpy(&value, source + 4 * i, 4);                                                                       \
             union real64 result = {.real = value};                                                                   \

@@ -30,7 +30,8 @@ struct job {
     struct buffer blob; /* scratch for whoever does not convert further while using it */
 };
 
-typedef void number_kernel(const uint8_t *restrict source, uint8_t *restrict target, size_t count, bool is_hard);
+/* The two sides may be one if the sizes are equal. */
+typedef void number_kernel(const uint8_t *source, uint8_t *target, size_t count, bool is_hard);
 
 /* One member of a compound, or with no path a run of bytes to copy. */
 struct step {

@@ -284,6 +284,7 @@ apply_option(struct list *list, struct access *access, int option)
     case 'S':
         list->style.punctuation = PUNCTUATION_SIMPLE;
         list->style.is_one_per_line = true;
+        list->style.width = UINT16_MAX;
         return 0;
     case 'w':
         if (tool_parse_number("-w", optarg, &width) < 0)

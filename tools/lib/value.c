@@ -364,7 +364,10 @@ write_old_reference(struct value_writer *writer, const struct value_type *type, 
     }
     const char *path = catalog_path(object);
     text_format(writer->text, "%s ", kind_name(info.type));
-    if (is_object) {
+    if (is_object && writer->style->punctuation != PUNCTUATION_DDL) {
+        writer->text->length--;
+        text_format(writer->text, "-%lu:%" PRIuHADDR " ", info.fileno, reference.object);
+    } else if (is_object) {
         size_t before = writer->text->length;
         text_unsigned(writer->text, reference.object);
         writer->hidden_columns += POINTER_DIGITS - MIN(writer->text->length - before, POINTER_DIGITS);
