@@ -3,12 +3,14 @@
 # shellcheck source=test/sample.bash
 . "$H5LOOM_SOURCE/test/sample.bash"
 
-# An independent h5dump agrees to the byte, over many slabs and the whole range of doubles.
+# An independent h5dump agrees on every value, over many slabs and the whole range of doubles.
+./sample_file --for-1.10
 for arguments in "-d grid" "-p -d external" "-d reals" "-d large" "-t record" "-d bytes -r" "-d grid[1,0;1,2;2,2;]"; do
     read -ra words <<<"$arguments"
     h5dump "${words[@]}" -A 0 sample.h5 | tr -s ' \n' '\n' | grep -v '^(.*):$' >ours.txt
     LD_LIBRARY_PATH='' "$STOCK_H5DUMP" "${words[@]}" -A 0 sample.h5 | tr -s ' \n' '\n' | grep -v '^(.*):$' | cmp - ours.txt
 done
+./sample_file
 cmp <(h5dump -d reals sample.h5) <(h5dump -m %g -w 80 -d reals sample.h5)
 
 prints '(0): { dark red, "a \"b\"\n\37777777703\37777777651", (0.5, 2), [ 1, 2, 3, 4 ] }, (1): { 0x07, NULL, (), [ 0,' \

@@ -58,6 +58,14 @@ type_register_committed(const struct type *type, void *committed, enum id_holder
 }
 
 hid_t
+type_register_stored(const struct type *type, struct encoding encoding, unsigned long file_number,
+                     enum id_holder holder)
+{
+    return handle_register((struct type_handle){type_in_file(type, encoding), TYPE_READ_ONLY, NULL, file_number},
+                           holder);
+}
+
+hid_t
 type_lend(const struct type *type)
 {
     return handle_register((struct type_handle){type_retain(type), .state = TYPE_READ_ONLY}, ID_LIBRARY);

@@ -37,6 +37,10 @@ hid_t type_register(const struct type *type, enum type_state state, enum id_hold
 /* As type_register, for a named datatype. On success the ID owns the committed object. */
 hid_t type_register_committed(const struct type *type, void *committed, enum id_holder holder);
 
+/* A read-only ID for the form in an open file, with which H5Tconvert reaches that file. */
+hid_t type_register_stored(const struct type *type, struct encoding encoding, unsigned long file_number,
+                           enum id_holder holder);
+
 /* A read-only ID for the type as it is, in either form, to show to foreign code. End with id_release(id, ID_LIBRARY).
  */
 hid_t type_lend(const struct type *type);

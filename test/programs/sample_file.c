@@ -119,7 +119,7 @@ add_references(hid_t file)
     H5R_ref_t references[6] = {0};
     OK(H5Rcreate_object(file, "grid", H5P_DEFAULT, &references[0]));
     OK(H5Rcreate_object(file, "group", H5P_DEFAULT, &references[1]));
-    OK(H5Rcreate_attr(file, "/", "padded", H5P_DEFAULT, &references[2]));
+    OK(H5Rcreate_attr(file, "grid", "a/b", H5P_DEFAULT, &references[2]));
     H5Sselect_hyperslab(space, H5S_SELECT_SET, (hsize_t[]){1, 1}, NULL, (hsize_t[]){2, 2}, NULL);
     OK(H5Rcreate_region(file, "grid", space, H5P_DEFAULT, &references[3]));
     H5Sselect_elements(space, H5S_SELECT_SET, 2, (hsize_t[]){2, 3, 0, 1});
@@ -147,7 +147,7 @@ write_linked_file(void)
 }
 
 int
-main(void)
+main(int argc, char **argv)
 {
     write_linked_file();
     hid_t file = OK(H5Fcreate("sample.h5", H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT)),
@@ -162,7 +162,8 @@ main(void)
     OK(H5Lcreate_external("linked.h5", "far", group, "out side", H5P_DEFAULT, H5P_DEFAULT));
     OK(H5Lcreate_hard(file, "bytes", group, "again", H5P_DEFAULT, H5P_DEFAULT));
     OK(H5Lcreate_hard(file, "group", group, "loop", H5P_DEFAULT, H5P_DEFAULT));
-    add_references(file);
+    if (argc < 2 || strcmp(argv[1], "--for-1.10") != 0)
+        add_references(file);
     H5Gclose(group), H5Pclose(creation);
     return H5Fclose(file) < 0;
 }

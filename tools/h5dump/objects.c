@@ -126,6 +126,8 @@ open_object_block(struct dump *dump, unsigned level, const char *keyword, hid_t 
     const char *before = shown_before(dump, object, title);
     open_block(dump, level, keyword, title);
     if (before) {
+        if (H5Iget_type(object) == H5I_GROUP)
+            print_comment(dump, level + 1, object);
         output_format(dump->out, level + 1, "HARDLINK \"%s\"", before);
         output_text(dump->out, level, "}");
     }
