@@ -142,6 +142,7 @@ herr_t
 H5Dread(hid_t dset_id, hid_t mem_type_id, hid_t mem_space_id, hid_t file_space_id, hid_t dxpl_id, void *buf)
 {
     API_ENTER(-1);
+    H5TRACE6("e", "iiiii*x", dset_id, mem_type_id, mem_space_id, file_space_id, dxpl_id, buf);
     RECORD_CALL(H5Dread, dset_id, NULL);
     API_RETURN(transfer(
         (struct arguments){false, 1, &dset_id, &mem_type_id, &mem_space_id, &file_space_id, dxpl_id, &buf}, NULL));
@@ -152,6 +153,8 @@ H5Dread_async(const char *app_file, const char *app_func, unsigned app_line, hid
               hid_t mem_space_id, hid_t file_space_id, hid_t dxpl_id, void *buf, hid_t es_id)
 {
     API_ENTER(-1);
+    H5TRACE10("e", "*s*sIuiiiii*xi", app_file, app_func, app_line, dset_id, mem_type_id, mem_space_id, file_space_id,
+              dxpl_id, buf, es_id);
     RECORD_CALL(H5Dread, dset_id, NULL);
     API_RETURN(
         transfer((struct arguments){false, 1, &dset_id, &mem_type_id, &mem_space_id, &file_space_id, dxpl_id, &buf},
@@ -163,6 +166,7 @@ H5Dread_multi(size_t count, hid_t dset_id[], hid_t mem_type_id[], hid_t mem_spac
               hid_t dxpl_id, void *buf[])
 {
     API_ENTER(-1);
+    H5TRACE7("e", "z*i*i*i*ii**x", count, dset_id, mem_type_id, mem_space_id, file_space_id, dxpl_id, buf);
     RECORD_CALL(H5Dread_multi, count && dset_id ? dset_id[0] : H5I_INVALID_HID, NULL);
     API_RETURN(transfer(
         (struct arguments){false, count, dset_id, mem_type_id, mem_space_id, file_space_id, dxpl_id, buf}, NULL));
@@ -174,6 +178,8 @@ H5Dread_multi_async(const char *app_file, const char *app_func, unsigned app_lin
                     hid_t es_id)
 {
     API_ENTER(-1);
+    H5TRACE11("e", "*s*sIuz*i*i*i*ii**xi", app_file, app_func, app_line, count, dset_id, mem_type_id, mem_space_id,
+              file_space_id, dxpl_id, buf, es_id);
     RECORD_CALL(H5Dread_multi, count && dset_id ? dset_id[0] : H5I_INVALID_HID, NULL);
     API_RETURN(
         transfer((struct arguments){false, count, dset_id, mem_type_id, mem_space_id, file_space_id, dxpl_id, buf},
@@ -184,6 +190,7 @@ herr_t
 H5Dread_multi_records(hid_t dxpl_id, size_t count, H5D_rw_multi_t *info)
 {
     API_ENTER(-1);
+    H5TRACE3("e", "iz*#", dxpl_id, count, info);
     RECORD_CALL(H5Dread_multi, count && info ? info->dset_id : H5I_INVALID_HID, NULL);
     API_RETURN(transfer_records(false, dxpl_id, count, info));
 }
@@ -192,6 +199,7 @@ herr_t
 H5Dwrite(hid_t dset_id, hid_t mem_type_id, hid_t mem_space_id, hid_t file_space_id, hid_t dxpl_id, const void *buf)
 {
     API_ENTER(-1);
+    H5TRACE6("e", "iiiii*x", dset_id, mem_type_id, mem_space_id, file_space_id, dxpl_id, buf);
     RECORD_CALL(H5Dwrite, dset_id, NULL);
     API_RETURN(transfer(
         (struct arguments){true, 1, &dset_id, &mem_type_id, &mem_space_id, &file_space_id, dxpl_id, (void **)&buf},
@@ -203,6 +211,8 @@ H5Dwrite_async(const char *app_file, const char *app_func, unsigned app_line, hi
                hid_t mem_space_id, hid_t file_space_id, hid_t dxpl_id, const void *buf, hid_t es_id)
 {
     API_ENTER(-1);
+    H5TRACE10("e", "*s*sIuiiiii*xi", app_file, app_func, app_line, dset_id, mem_type_id, mem_space_id, file_space_id,
+              dxpl_id, buf, es_id);
     RECORD_CALL(H5Dwrite, dset_id, NULL);
     API_RETURN(transfer(
         (struct arguments){true, 1, &dset_id, &mem_type_id, &mem_space_id, &file_space_id, dxpl_id, (void **)&buf},
@@ -214,6 +224,7 @@ H5Dwrite_multi(size_t count, hid_t dset_id[], hid_t mem_type_id[], hid_t mem_spa
                hid_t dxpl_id, const void *buf[])
 {
     API_ENTER(-1);
+    H5TRACE7("e", "z*i*i*i*ii**x", count, dset_id, mem_type_id, mem_space_id, file_space_id, dxpl_id, buf);
     RECORD_CALL(H5Dwrite_multi, count && dset_id ? dset_id[0] : H5I_INVALID_HID, NULL);
     API_RETURN(transfer(
         (struct arguments){true, count, dset_id, mem_type_id, mem_space_id, file_space_id, dxpl_id, (void **)buf},
@@ -226,6 +237,8 @@ H5Dwrite_multi_async(const char *app_file, const char *app_func, unsigned app_li
                      hid_t es_id)
 {
     API_ENTER(-1);
+    H5TRACE11("e", "*s*sIuz*i*i*i*ii**xi", app_file, app_func, app_line, count, dset_id, mem_type_id, mem_space_id,
+              file_space_id, dxpl_id, buf, es_id);
     RECORD_CALL(H5Dwrite_multi, count && dset_id ? dset_id[0] : H5I_INVALID_HID, NULL);
     API_RETURN(transfer(
         (struct arguments){true, count, dset_id, mem_type_id, mem_space_id, file_space_id, dxpl_id, (void **)buf},
@@ -236,6 +249,7 @@ herr_t
 H5Dwrite_multi_records(hid_t dxpl_id, size_t count, const H5D_rw_multi_t *info)
 {
     API_ENTER(-1);
+    H5TRACE3("e", "iz*#", dxpl_id, count, info);
     RECORD_CALL(H5Dwrite_multi, count && info ? info->dset_id : H5I_INVALID_HID, NULL);
     API_RETURN(transfer_records(true, dxpl_id, count, info));
 }
