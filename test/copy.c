@@ -140,6 +140,27 @@ TEST(references_are_expanded_or_made_null)
     OK(H5Fclose(target));
 }
 
+TEST(nested_references_are_translated_too)
+{
+    if (!ON_H5LOOM)
+        skip();
+    hid_t source = new_file("nested.h5"), target = new_file("nested2.h5"), type = OK(H5Tvlen_create(H5T_STD_REF_OBJ));
+    add_values(source, "g/pair", H5T_NATIVE_INT, 2, (int[]){10, 20});
+    hobj_ref_t references[2] = {0, 1 << 30};
+    OK(H5Rcreate(&references[0], source, "g/pair", H5R_OBJECT, H5I_INVALID_HID));
+    hvl_t list = {2, references};
+    add_attribute(source, "g", "list", type, &list);
+    copy_with(H5O_COPY_EXPAND_REFERENCE_FLAG, source, "g", target, "g");
+    assert_string_equal(tree_of(target, "."), "g g/pair ");
+    read_attribute(target, "g", "list", type, &list);
+    assert_leads_to_pair(OK(H5Rdereference2(target, DEF, H5R_OBJECT, list.p)), target);
+    assert_int_equal(((hobj_ref_t *)list.p)[1], 0);
+    OK(H5free_memory(list.p));
+    OK(H5Tclose(type));
+    OK(H5Fclose(source));
+    OK(H5Fclose(target));
+}
+
 TEST(a_failed_copy_leaves_nothing)
 {
     if (!ON_H5LOOM)
@@ -222,6 +243,7 @@ main(void)
         cmocka_unit_test(trees_keep_their_shape),
         cmocka_unit_test(values_in_the_heap_are_copied_between_address_widths),
         cmocka_unit_test(references_are_expanded_or_made_null),
+        cmocka_unit_test(nested_references_are_translated_too),
         cmocka_unit_test(a_failed_copy_leaves_nothing),
         cmocka_unit_test(committed_types_merge_if_their_attributes_match),
     };

@@ -223,6 +223,22 @@ TEST(tokens_name_objects)
     OK(H5Fclose(file));
 }
 
+TEST(searched_names_stay_true)
+{
+    hid_t file = new_file("search.h5");
+    add_number(file, "a/b/n", 1);
+    hid_t first = OK(H5Oopen_by_token(file, info_at(file, "a/b/n").token));
+    assert_string_equal(name_of(first), "/a/b/n");
+    add_group(file, "a/later");
+    hid_t second = OK(H5Oopen_by_token(file, info_at(file, "a/later").token));
+    assert_string_equal(name_of(second), "/a/later");
+    OK(H5Lmove(file, "a/b", file, "c", DEF, DEF));
+    assert_string_equal(name_of(first), "/c/n");
+    OK(H5Oclose(first));
+    OK(H5Oclose(second));
+    OK(H5Fclose(file));
+}
+
 TEST(objects_describe_themselves)
 {
     hid_t file = new_file("info.h5");
@@ -289,6 +305,7 @@ main(void)
         cmocka_unit_test(mounts_hide_and_rename),
         cmocka_unit_test(a_hierarchy_closes_with_its_last_object),
         cmocka_unit_test(tokens_name_objects),
+        cmocka_unit_test(searched_names_stay_true),
         cmocka_unit_test(objects_describe_themselves),
         cmocka_unit_test(objects_flush_refresh_and_cork),
     };

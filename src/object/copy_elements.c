@@ -14,6 +14,7 @@
 struct translation {
     struct copy *copy;
     struct file *source, *target;
+    bool is_nested; /* the references are parts of larger elements */
 };
 
 bool
@@ -22,12 +23,27 @@ copy_must_translate(const struct type *type)
     return type->has_forms;
 }
 
+/*
+ * Gives 0 for a nested reference that leads to no object. Dimension scales keep such ones after a deletion, and they
+ * must not make a file impossible to copy.
+ */
+static int
+redirect_address(const struct translation *translation, haddr_t *addr)
+{
+    size_t depth = error_depth();
+    if (!translation->is_nested || object_kind_at(translation->source, *addr))
+        return copy_referent(translation->copy, translation->source, *addr, addr);
+    error_rewind(depth);
+    *addr = 0;
+    return 0;
+}
+
 static int
 redirect_object(const struct translation *translation, uint8_t *bytes)
 {
     haddr_t addr = load_address(bytes, MIN(file_container(translation->source)->encoding.address_nbytes, 8));
     if (addr && addr != HADDR_UNDEF)
-        TRY(copy_referent(translation->copy, translation->source, addr, &addr));
+        TRY(redirect_address(translation, &addr));
     store_uint(bytes, sizeof(hobj_ref_t), addr);
     return 0;
 }
@@ -56,7 +72,9 @@ redirect(const struct translation *translation, struct reference *reference)
 {
     struct encoding encoding = file_container(translation->target)->encoding;
     haddr_t addr = token_address(file_container(translation->source)->encoding, &reference->token);
-    TRY(copy_referent(translation->copy, translation->source, addr, &addr));
+    TRY(redirect_address(translation, &addr));
+    if (!addr)
+        return reference_clear(reference);
     reference->token = token_from_address(encoding, addr);
     reference->token_nbytes = MIN(encoding.address_nbytes, sizeof reference->token);
     hid_t file_id;
@@ -108,7 +126,7 @@ int
 copy_elements(struct copy *copy, struct file *source, const struct type *source_type, const void *elements,
               const struct type *target_type, void *out, size_t count)
 {
-    struct translation translation = {copy, source, copy_target(copy)};
+    struct translation translation = {copy, source, copy_target(copy), source_type->class != H5T_REFERENCE};
     AUTO_TYPE struct type *type = type_in_memory(source_type);
     TRY_POINTER(type);
     AUTO_FREE void *values = memory_zeroed(count, type->nbytes);

@@ -3,8 +3,7 @@
 #include "object/file.h"
 #include "object/lifetime.h"
 #include "object/mount.h"
-#include "object/path.h"
-#include "object/visit.h"
+#include "object/name_search.h"
 
 size_t
 name_next(const char **at, const char *end)
@@ -141,6 +140,7 @@ leads_further(struct file *file, const struct link *link)
 int
 names_follow_link(const struct location *group, const struct link *link, const char *new_path)
 {
+    name_search_invalidate();
     struct shared_file *shared = group->file->shared;
     const struct object *target = link->type == H5L_TYPE_HARD ? map_get(&shared->objects.open, link->addr) : NULL;
     if (target && lifetime_is_unlinked(shared, link->addr))
@@ -178,6 +178,7 @@ apply_mount(const struct edit *edit, struct handle *handle)
 int
 names_follow_mount(const struct location *point, struct file *child)
 {
+    name_search_invalidate();
     return edit_all(&(struct edit){.from = point->path, .child = child, .apply = apply_mount}, child);
 }
 
@@ -203,27 +204,8 @@ apply_unmount(const struct edit *edit, struct handle *handle)
 void
 names_follow_unmount(const struct location *point, struct file *child)
 {
+    name_search_invalidate();
     (void)edit_all(&(struct edit){.from = point->path, .child = child, .apply = apply_unmount}, child);
-}
-
-struct search {
-    const struct location *wanted;
-    char *path;
-};
-
-static bool
-is_same_object(const struct location *a, const struct location *b)
-{
-    return a->addr == b->addr && a->file->shared == b->file->shared;
-}
-
-static int
-match_link(void *data, const struct visited *visited)
-{
-    struct search *search = data;
-    if (!visited->target || !is_same_object(visited->target, search->wanted))
-        return 0;
-    return (search->path = string_format("/%s", visited->path)) ? 1 : -1;
 }
 
 char *
@@ -231,11 +213,5 @@ name_of(const struct location *at)
 {
     if (at->path)
         return string_duplicate(at->path + at->shown);
-    struct location root = path_root(at->file);
-    if (is_same_object(at, &root))
-        return string_duplicate("/");
-    struct search search = {.wanted = at};
-    if (!lifetime_is_unlinked(at->file->shared, at->addr))
-        TRY_OR_NULL(visit_tree(&root, H5_INDEX_NAME, H5_ITER_NATIVE, match_link, &search));
-    return search.path ? search.path : string_duplicate("");
+    return lifetime_is_unlinked(at->file->shared, at->addr) ? string_duplicate("") : name_search(at);
 }

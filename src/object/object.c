@@ -7,6 +7,7 @@
 #include "object/file.h"
 #include "object/lifetime.h"
 #include "object/link_class.h"
+#include "object/name_search.h"
 #include "object/reference.h"
 
 struct object_hooks object_hooks;
@@ -62,6 +63,7 @@ file_objects_release(struct shared_file *shared)
 {
     struct file_objects *objects = &shared->objects;
     (void)external_cache_clear(shared);
+    found_names_destroy(objects->names);
     type_cache_destroy(objects->types);
     map_release(&objects->open);
     map_release(&objects->attributes);
@@ -209,6 +211,7 @@ handle_refresh(struct handle *handle)
     /* A writer's own view is the newest there is. */
     if (store_is_writable(store))
         return 0;
+    name_search_invalidate();
     TRY(store_refresh(store));
     return handle->object->kind->refresh ? handle->object->kind->refresh(handle) : 0;
 }

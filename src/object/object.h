@@ -78,6 +78,7 @@ struct file_objects {
     uint64_t removal_count;          /* of links, so that a visit can tell whether its lists are stale */
     struct external_cache *external; /* files that external links have opened; NULL until there is one */
     struct type_cache *types;        /* recently decoded datatypes; NULL until there is one */
+    struct found_names *names;       /* what the last search for a path found; NULL until there is one */
     struct type_file type_file;
 };
 

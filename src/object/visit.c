@@ -148,11 +148,11 @@ step(struct tour *tour, const struct level *level, const struct link *link)
     size_t path_length = level->path_length + link->name_length + 1;
     TRY(buffer_resize(&tour->path, path_length));
     memcpy(tour->path.bytes + level->path_length, link->name, link->name_length + 1);
-    struct visited visited = {.path = (const char *)tour->path.bytes, .link = link, .file = level->group->at.file};
+    struct visited visited = {.path = (const char *)tour->path.bytes, .link = link, .group = &level->group->at};
     if (link->type != H5L_TYPE_HARD)
         return tour->visit(tour->data, &visited);
 
-    struct location found = {.file = visited.file, .addr = link->addr};
+    struct location found = {.file = visited.group->file, .addr = link->addr};
     for (struct file *child; (child = mount_at(found.file, found.addr));)
         found = (struct location){.file = child, .addr = file_container(child)->root};
     AUTO(location) target = {.file = file_retain(found.file), .addr = found.addr};
@@ -206,7 +206,7 @@ show_link(void *data, const struct visited *visited)
     const struct showing *showing = data;
     const H5VL_link_iterate_args_t *args = showing->args;
     H5L_info2_t info;
-    TRY(link_info(visited->file, visited->link, &info));
+    TRY(link_info(visited->group->file, visited->link, &info));
     return args->op(showing->start_id, visited->path, &info, args->op_data);
 }
 

@@ -11,7 +11,7 @@
 struct visited {
     const char *path; /* from the group where the walk started */
     const struct link *link;
-    struct file *file;             /* that holds the link */
+    const struct location *group;  /* that holds the link */
     const struct location *target; /* without a path; NULL unless the link is a hard one */
     bool is_first;                 /* no earlier link led to the target */
 };
