@@ -154,6 +154,18 @@ TEST(deleting_strings_gives_their_space_back)
     assert_in_range(status.st_size, 0, 3 * COUNT * sizeof text);
 }
 
+TEST(a_dataset_without_storage_reads_as_zero_bytes)
+{
+    hid_t file = new_file(), stored = OK(H5Tenum_create(H5T_STD_I16BE)), native = OK(H5Tenum_create(H5T_NATIVE_INT));
+    OK(H5Tenum_insert(stored, "seven", (uint8_t[]){0, 7}) | H5Tenum_insert(native, "seven", &(int){7}));
+    hid_t dataset = make_dataset(file, "unwritten", stored, 2, H5P_DEFAULT);
+    int values[2] = {5, 5};
+    OK(H5Dread(dataset, native, H5S_ALL, H5S_ALL, H5P_DEFAULT, values));
+    assert_true(values[0] == 0 && values[1] == 0);
+    OK(H5Dclose(dataset) | H5Tclose(stored) | H5Tclose(native));
+    OK(H5Fclose(file));
+}
+
 TEST(external_files_lie_end_to_end)
 {
     short values[10] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9}, raw[6];
@@ -230,6 +242,7 @@ main(void)
         cmocka_unit_test(two_entries_write_different_members_of_the_same_elements),
         cmocka_unit_test(strings_survive_fill_values_and_points_that_come_twice),
         cmocka_unit_test(deleting_strings_gives_their_space_back),
+        cmocka_unit_test(a_dataset_without_storage_reads_as_zero_bytes),
         cmocka_unit_test(external_files_lie_end_to_end),
         cmocka_unit_test(long_transfers_are_right_with_workers_and_threads),
     };

@@ -245,12 +245,28 @@ job_move_image(const struct job *job, struct scratch *scratch, const struct piec
     return 0;
 }
 
+static void
+clear_pieces(const struct job *job, const struct piece *pieces, size_t count)
+{
+    const size_t size = job->entry->memory_type->nbytes;
+    for (const struct piece *piece = pieces; piece < pieces + count; piece++)
+        for (uint64_t run = 0; run < piece->count; run++)
+            memset((uint8_t *)job->entry->buffer + (piece->memory + run * piece->memory_step) * size, 0,
+                   piece->length * size);
+}
+
 int
 job_read_fill(const struct job *job, struct scratch *scratch, const struct piece *pieces, size_t count)
 {
     const struct fill *fill = &job->storage->fill;
     if (fill->fill_time == H5D_FILL_TIME_NEVER || fill->state == H5D_FILL_VALUE_UNDEFINED)
         return 0;
+    /* As in stock, a dataset with no storage at all reads as zero bytes, which converted zeros need not be. */
+    const bool has_storage = job->storage->layout.class == H5D_CHUNKED && job->storage->layout.addr != HADDR_UNDEF;
+    if (!fill->value && (!job->conversion || (!has_storage && !job->transfer->dxpl->transform))) {
+        clear_pieces(job, pieces, count);
+        return 0;
+    }
     const size_t size = job->storage->type->nbytes;
     struct slicer slicer = {.next = pieces, .end = pieces + count};
     uint64_t nfilled = 0;
