@@ -168,6 +168,17 @@ check_status(struct container *container, const struct fapl *fapl, unsigned flag
     return 0;
 }
 
+static int
+check_size(const struct superblock *superblock, const struct fapl *fapl, haddr_t file_nbytes)
+{
+    haddr_t end = superblock->offset + superblock->end;
+    if (file_nbytes < end && !fapl->skip_eof_check)
+        return FAIL(FILE, TRUNCATED,
+                    "truncated file: eof = %" PRIuHADDR ", base address = %" PRIuHADDR ", stored_eof = %" PRIuHADDR,
+                    file_nbytes, superblock->offset, end);
+    return 0;
+}
+
 int
 container_open(struct container *container, const struct fapl *fapl, unsigned flags)
 {
@@ -188,20 +199,21 @@ container_open(struct container *container, const struct fapl *fapl, unsigned fl
     /* A killed SWMR writer of stock's has used space beyond the end address that it last recorded. */
     if (flags & ACCESS_WRITE && superblock->status && !(superblock->status & STATUS_CLAIMED))
         superblock->end = MAX(superblock->end, file_nbytes - superblock->offset);
+    if (container->is_swmr_reader)
+        superblock->end = file_nbytes - superblock->offset;
+    /* A driver of several files learns their sizes from its information, so its check must wait for that. */
+    H5FD_t *driver = store_driver(store);
+    if (!driver->cls->sb_decode)
+        TRY(check_size(superblock, fapl, file_nbytes));
     TRY(lay_out(container, superblock->end));
     TRY(superblock_read_driver_block(container));
     TRY(superblock_read_extension(container));
-    /* Only now, since a driver of several files learns their sizes from its information. */
-    if (!store_comm(store) && !driver_extras(store_driver(store)))
-        file_nbytes = driver_get_eof(store_driver(store), H5FD_MEM_DEFAULT);
-    if (file_nbytes < superblock->offset + superblock->end && !container->is_swmr_reader && !fapl->skip_eof_check)
-        return FAIL(FILE, TRUNCATED,
-                    "truncated file: eof = %" PRIuHADDR ", base address = %" PRIuHADDR ", stored_eof = %" PRIuHADDR,
-                    file_nbytes, superblock->offset, superblock->offset + superblock->end);
-    if (superblock->extension != HADDR_UNDEF && !store_driver(store)->cls->alloc)
+    if (driver->cls->sb_decode)
+        TRY(check_size(superblock, fapl, driver_get_eof(driver, H5FD_MEM_DEFAULT)));
+    /* Again, now that the strategy is known. */
+    if (superblock->extension != HADDR_UNDEF && !driver->cls->alloc)
         TRY(lay_out(container, superblock->end));
-    if (container->is_swmr_reader)
-        TRY(store_follow_writer(store));
+
     TRY(cache_image_unpack(container));
     TRY_POINTER(object_header_load(container, container->root));
     if (!(flags & ACCESS_WRITE))

@@ -151,8 +151,10 @@ manager_load(struct container *container, unsigned pool)
         TRY(load_checked(container, &list_kind, list.sections_addr, list.sections_nbytes, &in));
         TRY(free_list_sections_decode(&list, manager->header, &in, listing_add, &listing));
     }
-    if (listing.nbytes != list.total_nbytes)
-        return FAIL(FSPACE, BADVALUE, "the free sections do not add up");
+    if (listing.nbytes != list.total_nbytes ||
+        (list.sections_addr != HADDR_UNDEF &&
+         !store_holds(container->store, H5FD_MEM_FSPACE_SINFO, list.sections_addr, list.sections_allocated)))
+        return FAIL(FSPACE, BADVALUE, "the free-space manager contradicts itself");
     VECTOR_EACH (section, &listing.sections)
         TRY(store_adopt_space(container->store, pool, *section));
     manager->header_space = (struct range){manager->header, header_nbytes};

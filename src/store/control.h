@@ -58,8 +58,6 @@ int store_close(struct store *store);
 /* From now on no committed space is reused, since readers may still be looking at it. */
 void store_start_swmr(struct store *store);
 
-/* For a reader: moves the end address to where another process may have put it. */
-int store_follow_writer(struct store *store);
 /* How often a block is read before its checksum counts as wrong. */
 unsigned store_read_attempts(const struct fapl *fapl, unsigned flags);
 

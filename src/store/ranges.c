@@ -114,10 +114,10 @@ ranges_add(struct ranges *set, struct range range, struct range *merged)
     if (range.nbytes) {
         uint64_t low = range.start - (range.start && merges_at(set, range.start));
         uint64_t high = range_end(range) + (range_end(range) < UINT64_MAX && merges_at(set, range_end(range)));
-        struct range first;
+        struct range first = {0};
         if (ranges_next(set, low, &first) && first.start < high) {
             uint64_t start = MIN(first.start, range.start), end = MAX(range_end(first), range_end(range));
-            for (struct range next; ranges_next(set, range_end(first), &next) && next.start < high;) {
+            for (struct range next = {0}; ranges_next(set, range_end(first), &next) && next.start < high;) {
                 end = MAX(end, range_end(next));
                 set_replace(set, next, (struct range){0});
             }
@@ -135,7 +135,7 @@ ranges_add(struct ranges *set, struct range range, struct range *merged)
 int
 ranges_remove(struct ranges *set, struct range range)
 {
-    struct range whole;
+    struct range whole = {0};
     if (!range.nbytes || !ranges_next(set, range.start, &whole))
         return 0;
     struct range before = {whole.start, range.start - whole.start};
@@ -229,13 +229,13 @@ ranges_previous(const struct ranges *set, uint64_t position, struct range *out)
 bool
 ranges_contain(const struct ranges *set, struct range range)
 {
-    struct range next;
+    struct range next = {0};
     return ranges_next(set, range.start, &next) && next.start <= range.start && range_end(next) >= range_end(range);
 }
 
 bool
 ranges_overlap(const struct ranges *set, struct range range)
 {
-    struct range next;
+    struct range next = {0};
     return range.nbytes && ranges_next(set, range.start, &next) && next.start < range_end(range);
 }

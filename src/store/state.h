@@ -145,6 +145,9 @@ int pages_start_feed(struct store *store, int status);
 int pages_catch_up(struct store *store);
 int pages_release(struct store *store);
 
+/* store.c: for a reader, moves the end address to where another process may have put it. */
+int store_follow_writer(struct store *store);
+
 /* blocks.c */
 int blocks_seal(struct store *store);
 void blocks_mark_clean(struct store *store);
