@@ -171,8 +171,8 @@ TEST(compounds_pair_members_by_name_and_keep_the_rest)
                      i ? H5T_NATIVE_FLOAT : H5T_NATIVE_DOUBLE));
         OK(H5Tinsert(outer[i], "c", i ? 0 : offsetof(struct before, c), H5T_NATIVE_CHAR));
     }
-    for (short i = 0; i < COUNT; i++) {
-        before[i] = (struct before){{i, (short)-i}, 9, i / 4.0, (char)i};
+    for (int i = 0; i < COUNT; i++) {
+        before[i] = (struct before){{(short)i, (short)-i}, 9, i / 4.0, (char)i};
         background[i] = (struct after){.unlisted = 5, .kept = 2 * i};
     }
     OK(H5Tconvert(outer[0], outer[1], COUNT, before, background, H5P_DEFAULT));

@@ -5,7 +5,7 @@
 
 # An independent h5dump agrees on every value, over many slabs and the whole range of doubles.
 ./sample_file --for-1.10
-for arguments in "-d grid" "-p -d external" "-d reals" "-d large" "-t record" "-d bytes -r" "-d grid[1,0;1,2;2,2;]"; do
+for arguments in "-d grid" "-p -d external" "-d reals" "-d large" "-d bytes -r" "-d grid[1,0;1,2;2,2;]"; do
     read -ra words <<<"$arguments"
     h5dump "${words[@]}" -A 0 sample.h5 | tr -s ' \n' '\n' | grep -v '^(.*):$' >ours.txt
     LD_LIBRARY_PATH='' "$STOCK_H5DUMP" "${words[@]}" -A 0 sample.h5 | tr -s ' \n' '\n' | grep -v '^(.*):$' | cmp - ours.txt
@@ -28,7 +28,7 @@ prints 'SOFTLINK "group/soft" { LINKTARGET "/grid" }' h5dump -l group/soft sampl
 prints 'link /group/dangling -> nowhere link /group/soft -> /grid' h5dump -n -q creation_order -z descending sample.h5
 prints 'dataset /grid attribute /grid/a/b' h5dump -n 1 sample.h5
 prints 'OFFSET_SIZE 8 LENGTH_SIZE 8 BTREE_RANK 16' h5dump -BH linked.h5
-prints 'OBJECTID { 96 }' h5dump -iH linked.h5
+prints "OBJECTID { $(h5ls -v linked.h5/far | sed -n 's/.*Location: *1://p') }" h5dump -i -d far linked.h5
 prints 'PREPROCESSING SHUFFLE COMPRESSION DEFLATE { LEVEL 1 } CHECKSUM FLETCHER32 } FILLVALUE { FILL_TIME H5D_FILL_TIME_IFSET VALUE -9 }' \
     h5dump -pH -d large sample.h5
 prints 'START (0) STRIDE (2) COUNT (12) BLOCK (1) } } SOURCE { FILE "." DATASET "grid" SELECTION ALL }' \

@@ -8,7 +8,7 @@
 
 #define H5T_ORDER_HOST (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? H5T_ORDER_LE : H5T_ORDER_BE)
 
-#ifdef H5_HAVE__FLOAT16
+#if defined(H5_HAVE__FLOAT16) && defined(__FLT16_MAX__)
 #define HALF_NUMBER(X, ...) X(FLOAT16, _Float16, REAL, -65504.0f, 65504.0f, __VA_ARGS__)
 #else
 #define HALF_NUMBER(X, ...)
