@@ -24,7 +24,8 @@ same "$(json second.json 'join " ", @$j{qw(run_count bytes_written)}')" "2 80000
 
 # Ranks on machines whose clocks differ by minutes still leave their collective call together.
 rank_1=$(perl -e 'for (@ARGV) { open my $f, "<", $_; read $f, my $h, 40; print if unpack "x36 V", $h }' slow/*)
-perl -e 'open my $f, "+<", shift; seek $f, 48, 0; print $f "elsewhere"; seek $f, 76, 0; print $f "\0"' "$rank_1"
+perl -e 'open my $f, "+<", shift; seek $f, 48, 0; print $f "far away"; seek $f, 77, 0; read $f, my $byte, 1;
+         seek $f, 77, 0; print $f $byte ^ "\1"' "$rank_1"
 h5trace export slow | awk -F, '$3 == "H5Fclose" { end[$1] = $8 + $9 } END { exit (end[0] - end[1]) ^ 2 > 1 }'
 
 export HDF5_VOL_CONNECTOR="drishti under_vol=0;under_info={}"

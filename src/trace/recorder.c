@@ -277,20 +277,22 @@ recorder_set_phase(const char *name)
     return 0;
 }
 
-/* The path that leads from an object, as the library would later name it. */
-static const char *
-join_path(const char *object, const char *path, char *out, size_t out_nbytes)
+/* The slot of the path that leads from an object, as the library would later name it. */
+static __attribute__((noinline)) unsigned
+name_path(struct log *log, const char *object, const char *path)
 {
+    char joined[TRACE_MAX_NAME_LENGTH + 1];
     while (path[0] == '.' && (path[1] == '/' || !path[1]))
         path += 1 + strspn(path + 1, "/");
-    if (!*path || *path == '/' || !object)
-        return *path ? path : object;
-    size_t length = strnlen(object, out_nbytes - 2);
-    memcpy(out, object, length);
-    if (length && out[length - 1] != '/')
-        out[length++] = '/';
-    string_copy_out(path, out + length, out_nbytes - length);
-    return out;
+    if (*path && *path != '/' && object) {
+        size_t length = strnlen(object, sizeof joined - 2);
+        memcpy(joined, object, length);
+        if (length && joined[length - 1] != '/')
+            joined[length++] = '/';
+        string_copy_out(path, joined + length, sizeof joined - length);
+        path = joined;
+    }
+    return log_name(log, NAME_OBJECT, *path ? path : object);
 }
 
 void
@@ -302,19 +304,17 @@ recorder_call(enum trace_operation operation, hid_t id, const char *path, const 
         (stream->depth && stream->calls[stream->depth - 1].call == call))
         return;
     struct recorded_subject subject = {0};
-    char joined[TRACE_MAX_NAME_LENGTH + 1];
     if (!recorder_describe(id, &operation, &subject))
         return;
     if (path && id == H5I_INVALID_HID) {
-        subject.file = path;
+        subject.file = TAKE(path);
         update_place();
-    } else if (path) {
-        subject.object = join_path(subject.object, path, joined, sizeof joined);
     }
     if (UNLIKELY(stream->phase_number != phase_number))
         record_phase(stream);
     struct log *log = &stream->log;
-    unsigned file = log_name(log, NAME_FILE, subject.file), object = log_name(log, NAME_OBJECT, subject.object);
+    unsigned file = log_name(log, NAME_FILE, subject.file);
+    unsigned object = path ? name_path(log, subject.object, path) : log_name(log, NAME_OBJECT, subject.object);
     unsigned other = log_name(log, NAME_OTHER, attribute ? attribute : subject.attribute);
     uint8_t *at = log_begin(log, RECORD_TYPE_CALL, LOG_MAX_RECORD_NBYTES);
     at = put_number(put_time(log, at, clock_now(&log->clock)), operation);
@@ -364,24 +364,22 @@ recorder_transfer(const struct recorded_transfer *transfer, const struct recorde
     if (!stream)
         return;
     struct log *log = &stream->log;
-    const uint64_t fields[] = {log_name(log, NAME_FILE, transfer->file_name),
-                               log_name(log, NAME_OBJECT, transfer->name),
-                               selection->kind,
-                               transfer->is_filtered,
-                               selection->nelements,
-                               transfer->element_nbytes,
-                               transfer->io_mode,
-                               transfer->chunk_mode,
-                               transfer->local_cause,
-                               transfer->global_cause,
-                               transfer->address == HADDR_UNDEF ? 0 : transfer->address,
-                               selection->nchunks,
-                               selection->chunk_nelements,
-                               selection->rank};
+    unsigned file = log_name(log, NAME_FILE, transfer->file_name), object = log_name(log, NAME_OBJECT, transfer->name);
+    bool has_modes = transfer->io_mode | transfer->chunk_mode | transfer->local_cause | transfer->global_cause;
     uint8_t *at = log_begin(log, RECORD_TYPE_DATASET, LOG_MAX_RECORD_NBYTES);
-#pragma GCC unroll 16
-    for (size_t i = 0; i < COUNT_OF(fields); i++)
-        at = put_number(at, fields[i]);
+    *at++ = (uint8_t)(selection->kind | (transfer->is_filtered ? DATASET_FILTERED : 0) |
+                      (has_modes ? DATASET_MODES : 0) | (selection->nchunks ? DATASET_CHUNKS : 0));
+    at = put_number(put_number(put_number(put_number(at, file), object), selection->nelements),
+                    transfer->element_nbytes);
+    if (has_modes)
+        at = put_number(
+            put_number(put_number(put_number(at, transfer->io_mode), transfer->chunk_mode), transfer->local_cause),
+            transfer->global_cause);
+    if (selection->nchunks)
+        at = put_number(put_number(at, selection->nchunks), selection->chunk_nelements);
+    else
+        at = put_number(at, transfer->address == HADDR_UNDEF ? 0 : transfer->address);
+    *at++ = (uint8_t)selection->rank;
     for (unsigned d = 0; d < selection->rank; d++)
         at = put_number(at, selection->shape[d]);
     log_commit(log, at);

@@ -6,7 +6,6 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "base/cursor.h"
 #include "trace/process.h"
 
 static uint8_t *
@@ -111,38 +110,9 @@ log_close(struct log *log, bool is_inherited)
     close(log->descriptor);
 }
 
-static uint64_t
-hash_text(const char *text, size_t length)
+void
+log_define_name(struct log *log, unsigned slot, const char *text, size_t length)
 {
-    uint64_t hash = length;
-    for (size_t i = 0; i < length; i += 8) {
-        __uint128_t product =
-            (__uint128_t)(hash ^ load_uint((const uint8_t *)text + i, length - i) ^ 0xa0761d6478bd642fu) *
-            0x9e3779b97f4a7c15u;
-        hash = (uint64_t)product ^ (uint64_t)(product >> 64);
-    }
-    return hash;
-}
-
-unsigned
-log_define_name(struct log *log, enum name_kind kind, const char *text)
-{
-    static const struct {
-        unsigned first, count;
-    } slots[] = {[NAME_FILE] = {1, 127}, [NAME_OTHER] = {128, 896}, [NAME_OBJECT] = {1024, TRACE_NSLOTS - 1024}};
-    size_t length = strnlen(text, TRACE_MAX_NAME_LENGTH);
-    if (!length)
-        return 0;
-    uint64_t hash = hash_text(text, length) | 1;
-    unsigned slot = slots[kind].first + (unsigned)((hash >> 32) * slots[kind].count >> 32);
-    if (log->name_hashes[slot] != hash) {
-        log->name_hashes[slot] = hash;
-        uint8_t *at = log_begin(log, RECORD_TYPE_NAME, LOG_MAX_RECORD_NBYTES + length);
-        log_commit(log, mempcpy(put_number(put_number(at, slot), length), text, length));
-    }
-    struct recent_name *recent = &log->recent[kind];
-    bool fits = length < sizeof recent->text;
-    memcpy(recent->text, fits ? text : "", fits ? length + 1 : 1);
-    recent->slot = fits ? slot : 0;
-    return slot;
+    uint8_t *at = log_begin(log, RECORD_TYPE_NAME, LOG_MAX_RECORD_NBYTES + length);
+    log_commit(log, mempcpy(put_number(put_number(at, slot), length), text, length));
 }

@@ -7,8 +7,7 @@
 #ifndef TRACE_RECORDER_LOG_H
 #define TRACE_RECORDER_LOG_H
 
-#include <endian.h>
-
+#include "base/cursor.h"
 #include "trace/clock.h"
 #include "trace/trace_format.h"
 
@@ -20,8 +19,8 @@ enum {
 /* Each kind of name has slots of its own, so that those of one record cannot displace each other. */
 enum name_kind {
     NAME_FILE,
-    NAME_OBJECT,
     NAME_OTHER,
+    NAME_OBJECT,
     NAME_NKINDS
 };
 
@@ -32,10 +31,6 @@ struct log {
     uint64_t previous_time;
     struct clock clock;
     int descriptor, error_number;
-    struct recent_name {
-        unsigned slot;
-        char text[124];
-    } recent[NAME_NKINDS];
     uint64_t name_hashes[TRACE_NSLOTS];
     uint8_t nowhere[LOG_MAX_RECORD_NBYTES + TRACE_MAX_NAME_LENGTH];
 };
@@ -49,15 +44,45 @@ void log_close(struct log *log, bool is_inherited);
 
 /* Empties the buffer. After a failure, which sets error_number, further records go nowhere. */
 void log_settle(struct log *log);
-unsigned log_define_name(struct log *log, enum name_kind kind, const char *text);
+void log_define_name(struct log *log, unsigned slot, const char *text, size_t length);
+
+static inline uint64_t
+hash_step(uint64_t hash, uint64_t word)
+{
+    __uint128_t product = (__uint128_t)(hash ^ word) * 0x9e3779b97f4a7c15u;
+    return (uint64_t)product ^ (uint64_t)(product >> 64);
+}
+
+/* The last piece overlaps the one before it, which spares a loop over single bytes. */
+static inline uint64_t
+hash_text(const uint8_t *text, size_t length)
+{
+    uint64_t hash = (length + 1) * 0xa0761d6478bd642fu;
+    if (length < 4)
+        return hash_step(hash, load_uint(text, length));
+    if (length < 8)
+        return hash_step(hash, load_uint(text, 4) << 32 | load_uint(text + length - 4, 4));
+    for (size_t i = 0; i + 8 < length; i += 8)
+        hash = hash_step(hash, load_uint(text + i, 8));
+    return hash_step(hash, load_uint(text + length - 8, 8));
+}
 
 /* The slot that holds the text until the next name of its kind. Call it before log_begin. */
-static inline unsigned
+static inline __attribute__((always_inline)) unsigned
 log_name(struct log *log, enum name_kind kind, const char *text)
 {
-    if (!text)
+    static const unsigned first_slots[] = {
+        [NAME_FILE] = 1, [NAME_OTHER] = 128, [NAME_OBJECT] = 1024, [NAME_NKINDS] = TRACE_NSLOTS};
+    if (!text || !*text)
         return 0;
-    return strcmp(text, log->recent[kind].text) == 0 ? log->recent[kind].slot : log_define_name(log, kind, text);
+    size_t length = strlen(text);
+    uint64_t hash = hash_text((const uint8_t *)text, length);
+    unsigned slot = first_slots[kind] + (unsigned)((hash >> 32) * (first_slots[kind + 1] - first_slots[kind]) >> 32);
+    if (UNLIKELY(log->name_hashes[slot] != hash)) {
+        log->name_hashes[slot] = hash;
+        log_define_name(log, slot, text, MIN(length, TRACE_MAX_NAME_LENGTH));
+    }
+    return slot;
 }
 
 static inline uint8_t *

@@ -44,8 +44,8 @@ enum trace_record {
     RECORD_TYPE_CALL,     /* time, operation, file, object, attribute */
     RECORD_TYPE_RETURN,   /* time, failed, bytes */
     RECORD_TYPE_STAGE,    /* stage, nanoseconds */
-    RECORD_TYPE_DATASET,  /* file, object, selection, filtered, elements, element size, I/O mode, chunk mode, local
-                             cause,  global cause, address, chunks, elements of a chunk, rank, and that many sizes */
+    RECORD_TYPE_DATASET,  /* flags, file, object, elements, element size, what the flags add, rank, and that many sizes
+                           */
     RECORD_TYPE_REQUEST,  /* time, nanoseconds, flags, file, offset, bytes */
     RECORD_TYPE_PHASE,    /* time, name */
     RECORD_TYPE_MEETING,  /* time, file, ranks */
@@ -53,14 +53,15 @@ enum trace_record {
 };
 
 /* An operation is named after the call, whatever its version and its _by_name, _by_idx, _anon or _async form. */
-#define TRACE_OPERATIONS(X)                                                                                            \
-    X(H5Fcreate)                                                                                                       \
-    X(H5Fopen)                                                                                                         \
-    X(H5Fflush)                                                                                                        \
-    X(H5Fclose) X(H5Fdelete) X(H5Gcreate) X(H5Gopen) X(H5Gflush) X(H5Gclose) X(H5Dcreate) X(H5Dopen) X(H5Dread)        \
-        X(H5Dwrite) X(H5Dread_multi) X(H5Dwrite_multi) X(H5Dread_chunk) X(H5Dwrite_chunk) X(H5Dset_extent) X(H5Dflush) \
-            X(H5Drefresh) X(H5Dclose) X(H5Acreate) X(H5Aopen) X(H5Aread) X(H5Awrite) X(H5Adelete) X(H5Arename)         \
-                X(H5Aiterate) X(H5Aclose) X(H5Oopen) X(H5Ocopy) X(H5Ovisit) X(H5Oflush) X(H5Oclose) X(H5Lcreate)       \
+#define TRACE_OPERATIONS(X)                                                                                      \
+    X(H5Fcreate)                                                                                                 \
+    X(H5Fopen)                                                                                                   \
+    X(H5Fflush)                                                                                                  \
+    X(H5Fclose)                                                                                                  \
+    X(H5Fdelete) X(H5Gcreate) X(H5Gopen) X(H5Gflush) X(H5Gclose) X(H5Dcreate) X(H5Dopen) X(H5Dread) X(H5Dwrite)  \
+        X(H5Dread_multi) X(H5Dwrite_multi) X(H5Dread_chunk) X(H5Dwrite_chunk) X(H5Dset_extent) X(H5Dflush)       \
+            X(H5Drefresh) X(H5Dclose) X(H5Acreate) X(H5Aopen) X(H5Aread) X(H5Awrite) X(H5Adelete) X(H5Arename)   \
+                X(H5Aiterate) X(H5Aclose) X(H5Oopen) X(H5Ocopy) X(H5Ovisit) X(H5Oflush) X(H5Oclose) X(H5Lcreate) \
                     X(H5Ldelete) X(H5Lmove) X(H5Literate) X(H5Tcommit) X(H5Topen)
 
 enum trace_operation {
@@ -87,6 +88,14 @@ enum {
     REQUEST_COLLECTIVE = 0x04,
     REQUEST_SYNC = 0x08,
     REQUEST_FAILED = 0x10
+};
+
+/* The flags of a dataset record. */
+enum {
+    DATASET_SELECTION = 0x07,
+    DATASET_FILTERED = 0x08,
+    DATASET_MODES = 0x10, /* adds the I/O mode, the chunk mode, the local cause and the global cause */
+    DATASET_CHUNKS = 0x20 /* adds the chunks touched and the elements of one; otherwise there is an address, or 0 */
 };
 
 enum trace_selection {

@@ -191,6 +191,7 @@ abort_job(void)
     if (rank == 1) {
         sleep(2);
         MPI_Abort(MPI_COMM_WORLD, 3);
+        pause();
     }
 #endif
     move(true, dataset, (hsize_t)rank, 0, 1, 1000);

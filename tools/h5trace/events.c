@@ -155,19 +155,27 @@ read_return(struct reader *reader, struct call *call)
 static void
 read_row(struct reader *reader, struct call *call)
 {
-    struct row row = {.file = take_name(reader), .shape = call->sizes.count};
+    unsigned flags = take_below(reader, 2 * DATASET_CHUNKS);
+    struct row row = {.file = take_name(reader),
+                      .selection = flags & DATASET_SELECTION,
+                      .is_filtered = flags & DATASET_FILTERED,
+                      .shape = call->sizes.count};
+    reader->is_damaged |= row.selection >= TRACE_SELECTION_COUNT;
     row.object = take_name(reader);
-    row.selection = take_below(reader, TRACE_SELECTION_COUNT);
-    row.is_filtered = take_below(reader, 2);
     uint64_t nelements = take_number(reader), element_nbytes = take_number(reader);
     row.nbytes = nelements * element_nbytes;
-    row.io_mode = take_below(reader, 8);
-    row.chunk_mode = take_below(reader, 3);
-    row.local_cause = take_below(reader, UINT32_MAX);
-    row.global_cause = take_below(reader, UINT32_MAX);
-    row.address = take_number(reader);
-    row.nchunks = take_number(reader);
-    row.chunk_nbytes = take_number(reader) * element_nbytes;
+    if (flags & DATASET_MODES) {
+        row.io_mode = take_below(reader, 8);
+        row.chunk_mode = take_below(reader, 3);
+        row.local_cause = take_below(reader, UINT32_MAX);
+        row.global_cause = take_below(reader, UINT32_MAX);
+    }
+    if (flags & DATASET_CHUNKS) {
+        row.nchunks = take_number(reader);
+        row.chunk_nbytes = take_number(reader) * element_nbytes;
+    } else {
+        row.address = take_number(reader);
+    }
     row.rank = take_below(reader, TRACE_MAX_RANK + 1);
     for (unsigned d = 0; d < row.rank; d++)
         LIST_PUSH(&call->sizes, take_number(reader));

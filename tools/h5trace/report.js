@@ -155,12 +155,11 @@ class Chart {
         }
     }
 
-    // A box of at least that many pixels, cut to what the canvas can place.
+    // A box of whole pixels, at least that many, cut to what the canvas can place.
     box(x0, x1, y0, y1, least) {
-        const left = Math.max(this.x(x0), 0), top = Math.min(this.y(y0), this.y(y1));
-        const width = Math.max(Math.min(this.x(x1), this.right) - left, least);
-        const height = Math.max(Math.abs(this.y(y1) - this.y(y0)), least);
-        return [left, Math.min(top, this.bottom - height), width, height];
+        const [left, right, a, b] = [Math.max(this.x(x0), 0), Math.min(this.x(x1), this.right), this.y(y0), this.y(y1)].map(Math.round);
+        const height = Math.max(Math.abs(b - a), least);
+        return [left, Math.min(a, b, this.bottom - height), Math.max(right - left, least), height];
     }
 
     explain(describe) {
@@ -236,7 +235,7 @@ function drawTimeline() {
     const [first, end] = view.ranks, gap = end - first <= 80 ? 0.1 : 0;
     timeline.begin(view.time, view.ranks);
     timeline.axes(timeTicks(timeline), ticks(first, end - 1, 13, (rank) => `rank ${rank}`).map(([rank, label]) => [rank + 0.5, label]));
-    timeline.boxes(callKinds, slices.filter(isInView), ({ rank, start, duration }) => timeline.box(start, start + duration, rank + gap, rank + 1 - gap, 0.8));
+    timeline.boxes(callKinds, slices.filter(isInView), ({ rank, start, duration }) => timeline.box(start, start + duration, rank + gap, rank + 1 - gap, 1));
     byId("range").value = `${timeText(view.time[1] - view.time[0])} from ${timeText(view.time[0], 6)}, ranks ${first} to ${end - 1}`;
 }
 
@@ -261,7 +260,7 @@ function drawSizes() {
     const most = Math.max(1, ...bars.map((bar) => bar.to));
     sizes.begin([first, end], [most, 0]);
     sizes.axes(ticks(first - 1, end - 1, 5, (power) => powerText(2 ** power)).map(([power, label]) => [power + 1, label]), ticks(0, most, 5, countText));
-    sizes.boxes(sizeKinds, bars, ({ k, from, to }) => sizes.box(k + 0.1, k + 0.9, from, to, 1.5));
+    sizes.boxes(sizeKinds, bars, ({ k, from, to }) => sizes.box(k + 0.1, k + 0.9, from, to, 2));
 }
 
 function show(time, ranks) {
