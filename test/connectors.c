@@ -151,6 +151,50 @@ TEST(deferred_work_gets_the_context_of_its_call)
     end();
 }
 
+TEST(a_connector_converts_to_the_stored_form_and_back)
+{
+    file = OK(H5Fcreate("forms.h5", H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT));
+    hid_t text = OK(H5Tcopy(H5T_C_S1));
+    OK(H5Tset_size(text, H5T_VARIABLE));
+    hid_t stored = OK(H5VLget_file_type(H5VLobject(file), H5VL_NATIVE, text));
+    assert_int_equal(H5Tget_size(stored), 16);
+    char *element[2] = {"kept in the heap"}, *background[2] = {0};
+    OK(H5Tconvert(text, stored, 1, element, background, H5P_DEFAULT));
+    OK(H5Tconvert(stored, text, 1, element, background, H5P_DEFAULT));
+    assert_string_equal(element[0], "kept in the heap");
+    OK(H5free_memory(element[0]));
+    OK(H5Tclose(stored));
+    OK(H5Tclose(text));
+    OK(H5Fclose(file));
+}
+
+TEST(tokens_and_blobs_are_forwarded)
+{
+    hid_t fapl = OK(H5Pcreate(H5P_FILE_ACCESS));
+    OK(H5Pset_vol(fapl, H5VL_PASSTHRU, &(H5VL_pass_through_info_t){H5VL_NATIVE, NULL}));
+    void *opened = H5VLfile_create("blobs.h5", H5F_ACC_TRUNC | H5F_ACC_RDWR | H5F_ACC_CREAT, H5P_FILE_CREATE_DEFAULT,
+                                   fapl, H5P_DATASET_XFER_DEFAULT, NULL);
+    assert_non_null(opened);
+    uint8_t id[H5VL_MAX_BLOB_ID_SIZE];
+    char back[5], *text;
+    hbool_t is_null = true;
+    H5VL_blob_specific_args_t ask = {H5VL_BLOB_ISNULL, .args.is_null = {&is_null}};
+    OK(H5VLblob_put(opened, H5VL_PASSTHRU, "blob", sizeof back, id, NULL));
+    OK(H5VLblob_specific(opened, H5VL_PASSTHRU, id, &ask));
+    OK(H5VLblob_get(opened, H5VL_PASSTHRU, id, back, sizeof back, NULL));
+    assert_true(!is_null && strcmp(back, "blob") == 0);
+    H5O_token_t tokens[2];
+    int order = 0;
+    OK(H5VLtoken_from_str(opened, H5I_FILE, H5VL_PASSTHRU, "96", &tokens[0]));
+    OK(H5VLtoken_from_str(opened, H5I_FILE, H5VL_PASSTHRU, "97", &tokens[1]));
+    OK(H5VLtoken_cmp(opened, H5VL_PASSTHRU, &tokens[0], &tokens[1], &order));
+    OK(H5VLtoken_to_str(opened, H5I_FILE, H5VL_PASSTHRU, &tokens[1], &text));
+    assert_true(order < 0 && strcmp(text, "97") == 0);
+    OK(H5free_memory(text));
+    OK(H5VLfile_close(opened, H5VL_PASSTHRU, H5P_DATASET_XFER_DEFAULT, NULL));
+    OK(H5Pclose(fapl));
+}
+
 static int
 count_insertion(const H5ES_op_info_t *info, void *count)
 {
@@ -173,9 +217,10 @@ create_and_close(const char *name, hid_t set)
     OK(H5Gclose_async(group, set));
 }
 
-TEST(event_sets_track_requests)
+static void
+track_requests(bool is_covered)
 {
-    begin(false);
+    begin(is_covered);
     hid_t set = OK(H5EScreate()), owners[3];
     int inserted = 0, completed[4] = {0};
     size_t count;
@@ -188,7 +233,7 @@ TEST(event_sets_track_requests)
     watcher.requests++;
     OK(H5ESinsert_request(set, connector, &count));
     OK(H5ESget_requests(set, H5_ITER_DEC, owners, tokens, 3, &count));
-    assert_true(count == 3 && owners[2] == connector && tokens[0] == &count && tokens[2] == &watcher);
+    assert_true(count == 3 && owners[0] == connector && tokens[0] == &count && (tokens[2] == &watcher) != is_covered);
     watcher.outcome = H5VL_REQUEST_STATUS_IN_PROGRESS;
     OK(H5ESwait(set, 1000, &count, &has_failed));
     assert_true(count == 3 && !has_failed);
@@ -202,6 +247,14 @@ TEST(event_sets_track_requests)
     assert_true(count == 0 && completed[H5ES_STATUS_CANCELED] == 2 && counter == 5 && inserted == 5);
     OK(H5ESclose(set));
     end();
+}
+
+TEST(event_sets_track_requests)
+{
+    track_requests(false);
+#ifdef H5LOOM_VERSION
+    track_requests(true);
+#endif
 }
 
 TEST(event_sets_keep_failures)
@@ -238,6 +291,8 @@ main(void)
         cmocka_unit_test(a_connector_sees_default_lists_and_wraps_what_callbacks_get),
         cmocka_unit_test(pass_through_keeps_its_settings),
         cmocka_unit_test(deferred_work_gets_the_context_of_its_call),
+        cmocka_unit_test(a_connector_converts_to_the_stored_form_and_back),
+        cmocka_unit_test(tokens_and_blobs_are_forwarded),
         cmocka_unit_test(event_sets_track_requests),
         cmocka_unit_test(event_sets_keep_failures),
     };

@@ -109,6 +109,33 @@ TEST(exit_closes_files)
     check_abandoned("exit.h5");
 }
 
+TEST(a_child_that_exits_leaves_its_parents_file_alone)
+{
+    OK(H5close());
+    hid_t dataset = abandon("parent.h5", false);
+    OK(H5Dwrite(dataset, H5T_NATIVE_INT, H5S_ALL, H5S_ALL, H5P_DEFAULT, &(int){3}));
+    int ends[2], status = -1;
+    assert_int_equal(pipe(ends), 0);
+    fflush(NULL);
+    pid_t child = fork();
+    close(ends[!child]);
+    if (!child) {
+        abandon("child.h5", false);
+        exit((int)read(ends[0], &status, 1));
+    }
+    OK(H5Dwrite(dataset, H5T_NATIVE_INT, H5S_ALL, H5S_ALL, H5P_DEFAULT, &(int){17}));
+    OK(H5Gcreate2(H5Iget_file_id(dataset), "later", H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT));
+    OK(H5close());
+    close(ends[1]);
+    waitpid(child, &status, 0);
+    assert_int_equal(status, 0);
+    check_abandoned("child.h5");
+    check_abandoned("parent.h5");
+    hid_t file = OK(H5Fopen("parent.h5", H5F_ACC_RDONLY, H5P_DEFAULT));
+    assert_true(H5Lexists(file, "later", H5P_DEFAULT) > 0);
+    OK(H5Fclose(file));
+}
+
 TEST(a_file_gets_a_new_id_from_its_objects)
 {
     OK(H5close());
@@ -204,6 +231,7 @@ main(void)
         cmocka_unit_test(memory_is_lent_and_taken_back),
         cmocka_unit_test(closing_the_library_closes_files_and_it_starts_again),
         cmocka_unit_test(exit_closes_files),
+        cmocka_unit_test(a_child_that_exits_leaves_its_parents_file_alone),
         cmocka_unit_test(a_file_gets_a_new_id_from_its_objects),
         cmocka_unit_test(programs_define_kinds_of_id),
         cmocka_unit_test(a_future_becomes_its_object_when_it_is_used),

@@ -1,6 +1,7 @@
 /* Registering and identifying connectors, their optional operations, and the context that they carry to other threads.
  */
 #include "api/arguments.h"
+#include "object/file.h"
 #include "type/handle.h"
 #include "vol/connector.h"
 #include "vol/native.h"
@@ -209,10 +210,14 @@ H5VLget_file_type(void *file_obj, hid_t connector_id, hid_t dtype_id)
     H5TRACE3("i", "*xii", file_obj, connector_id, dtype_id);
     TRY(ARGUMENT_GIVEN(file_obj));
     const struct type *type = type_from_id(dtype_id);
-    TRY_POINTER(type && connector_from_id(connector_id));
-    if (type->has_forms)
-        return FAIL(VOL, UNSUPPORTED, "a connector cannot get the stored form of a reference or variable-length type");
-    API_RETURN(type_register(type, TYPE_TRANSIENT, ID_APPLICATION));
+    const struct vol_object object = {file_obj, connector_from_id(connector_id)};
+    TRY_POINTER(type && object.connector);
+    if (!type->has_forms)
+        API_RETURN(type_register(type, TYPE_TRANSIENT, ID_APPLICATION));
+    if (!vol_object_is_native(&object))
+        return FAIL(VOL, UNSUPPORTED, "references and variable-length types have a stored form in native files only");
+    const struct file *file = vol_object_terminal(&object);
+    API_RETURN(type_register_stored(type, file_container(file)->encoding, file->shared->number, ID_APPLICATION));
 }
 
 herr_t

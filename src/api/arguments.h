@@ -78,7 +78,7 @@ int argument_transfer_list(hid_t *id);
 #define VOL_DO(major, minor, what, ...) (VOL_CALL(__VA_ARGS__) < 0 ? FAIL(major, minor, what) : 0)
 
 /* AUTO(pin) pin = pin_id(id); keeps a live ID's object open while a callback or another thread may close the ID. */
-struct pin {
+struct UNUSED pin {
     hid_t id;
 };
 

@@ -1,5 +1,7 @@
 #include "api/library.h"
 
+#include <pthread.h>
+
 #include "api/errors.h"
 #include "api/tracing.h"
 #include "base/comm.h"
@@ -67,21 +69,15 @@ library_world_rank(void)
     return rank;
 }
 
-static void
-close_from_outside(void)
-{
-    struct call call;
-    api_enter(&call, API_NO_START, -1);
-    library_close();
-    call.result = 0;
-    api_leave(&call);
-}
-
 #ifdef H5_HAVE_PARALLEL
 static int
 on_mpi_finalize(MPI_Comm comm UNUSED, int key UNUSED, void *value UNUSED, void *data UNUSED)
 {
-    close_from_outside();
+    struct call call;
+    api_enter(&call, API_NO_START, -1);
+    call.result = 0;
+    library_close();
+    api_leave(&call);
     return MPI_SUCCESS;
 }
 #endif
@@ -100,36 +96,50 @@ library_watch_mpi(void)
 #endif
 }
 
-static bool
-is_shared_between_ranks(const struct shared_file *shared)
+/* Files up to this number were open in the parent when this process was forked. */
+static unsigned long inherited_number;
+
+static void
+note_inherited_files(void)
 {
-    return comm_size(store_comm(shared->container.store)) > 1;
+    for (const struct shared_file *shared = file_list(); shared; shared = shared->next)
+        inherited_number = MAX(inherited_number, shared->number);
+}
+
+__attribute__((constructor)) static void
+watch_forks(void)
+{
+    pthread_atfork(NULL, NULL, note_inherited_files);
 }
 
 /*
  * A rank that exits without MPI_Finalize may be alone in doing so, and would wait for ever to close a file that it
- * shares. Such a file keeps its last commit, or is closed when a later exit handler ends MPI.
+ * shares. A forked child would write its stale view of a file over what its parent has written since.
  */
+static bool
+is_others_business(const struct shared_file *shared)
+{
+    return comm_size(store_comm(shared->container.store)) > 1 ||
+           (shared->number <= inherited_number && shared->flags & ACCESS_WRITE);
+}
+
+/* If some file must stay open, the rest are flushed, and a later exit handler that ends MPI still closes all. */
 static void
 on_exit_of_process(void)
 {
-    library_lock();
+    struct call call;
+    api_enter(&call, API_NO_START, -1);
+    call.result = 0;
     exit_is_settled = false;
-    bool must_wait = false;
+    bool may_close = true;
     for (const struct shared_file *shared = file_list(); shared; shared = shared->next)
-        must_wait |= is_shared_between_ranks(shared);
-    if (must_wait) {
-        struct call call;
-        api_enter(&call, API_NO_START, -1);
-        call.result = 0;
-        for (struct shared_file *shared = file_list(); shared; shared = shared->next)
-            if (!is_shared_between_ranks(shared) && file_flush(shared->handles) < 0)
-                call.result = -1;
-        api_leave(&call);
-    } else {
-        close_from_outside();
-    }
-    library_unlock();
+        may_close &= !is_others_business(shared);
+    if (may_close)
+        library_close();
+    for (struct shared_file *shared = may_close ? NULL : file_list(); shared; shared = shared->next)
+        if (!is_others_business(shared) && file_flush(shared->handles) < 0)
+            call.result = -1;
+    api_leave(&call);
 }
 
 int

@@ -271,14 +271,19 @@ htri_t
 H5DSis_scale(hid_t did)
 {
     TRY(check_dataset(did));
-    htri_t has_class = hl_has_class(did, DIMENSION_SCALE_CLASS);
+    htri_t has_class = H5Aexists(did, "CLASS");
     if (has_class <= 0)
         return has_class;
     /* The specification fixes the attribute's type as well. */
     AUTO_ID hid_t attribute = H5Aopen(did, "CLASS", H5P_DEFAULT);
     AUTO_ID hid_t type = H5Aget_type(attribute);
     TRY(type);
-    return H5Tget_strpad(type) == H5T_STR_NULLTERM && H5Tget_size(type) == sizeof DIMENSION_SCALE_CLASS;
+    char class[sizeof DIMENSION_SCALE_CLASS];
+    if (H5Tget_class(type) != H5T_STRING || H5Tget_strpad(type) != H5T_STR_NULLTERM ||
+        H5Tget_size(type) != sizeof class || H5Aget_storage_size(attribute) != sizeof class)
+        return false;
+    TRY(H5Aread(attribute, type, class));
+    return memcmp(class, DIMENSION_SCALE_CLASS, sizeof class) == 0;
 }
 
 static ssize_t

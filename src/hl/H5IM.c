@@ -180,7 +180,9 @@ is_of_class(hid_t location, const char *name, const char *class)
     AUTO_ID hid_t dataset = H5Dopen2(location, name, H5P_DEFAULT);
     TRY(dataset);
     REQUIRE(H5Aexists(dataset, "CLASS") > 0, "'%s' has no CLASS attribute", name);
-    return hl_has_class(dataset, class);
+    AUTO_FREE char *text = NULL;
+    TRY(hl_get_text(dataset, "CLASS", &text));
+    return text && strcmp(text, class) == 0;
 }
 
 herr_t

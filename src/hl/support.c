@@ -120,14 +120,6 @@ hl_get_text(hid_t object, const char *name, char **text)
     return H5Aread(attribute, type, *text);
 }
 
-htri_t
-hl_has_class(hid_t object, const char *class)
-{
-    AUTO_FREE char *text = NULL;
-    TRY(hl_get_text(object, "CLASS", &text));
-    return text && strcmp(text, class) == 0;
-}
-
 int
 hl_reclaim(hid_t type, hsize_t count, void *values)
 {

@@ -64,8 +64,6 @@ hssize_t hl_get_attribute(hid_t object, const char *name, hid_t type, void *poin
 /* Reads a string of either kind, to be freed. *text is NULL if there is no such attribute, or it is no single string.
  */
 int hl_get_text(hid_t object, const char *name, char **text);
-/* Whether the attribute CLASS has that value. */
-htri_t hl_has_class(hid_t object, const char *class);
 
 /* Frees the variable-length parts of count values. */
 int hl_reclaim(hid_t type, hsize_t count, void *values);

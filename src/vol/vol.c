@@ -312,6 +312,15 @@ vol_file_name(hid_t id)
     return name && VOL_CALL(object, file_cls.get, &args, VOL_DXPL, NULL) >= 0 ? TAKE(name) : NULL;
 }
 
+static const struct type_file *
+find_type_file(unsigned long number)
+{
+    for (const struct shared_file *shared = file_list(); shared; shared = shared->next)
+        if (shared->number == number)
+            return &shared->objects.type_file;
+    return FAIL_NULL(DATATYPE, BADFILE, "the file whose stored form the datatype has is closed");
+}
+
 int
 vol_module_init(void)
 {
@@ -321,6 +330,7 @@ vol_module_init(void)
     id_type_create(H5I_ATTR, close_attribute);
     type_hooks.close_committed = close_committed_type;
     type_hooks.file_name = vol_file_name;
+    type_hooks.find_file = find_type_file;
     native_install_hooks();
     return connectors_init();
 }
