@@ -72,7 +72,7 @@ refuses 'reaches past' h5dump -d grid -s 2,0 -c 2,1 sample.h5
 refuses 'blocks overlap' h5dump -d grid -c 2,1 -k 2,1 sample.h5
 refuses 'also to be read' h5dump -o linked.h5 linked.h5
 refuses 'No space left' h5dump -d large -o /dev/full sample.h5
-refuses 'file driver "nonesuch"' bash -c 'set -o pipefail; h5dump -f nonesuch sample.h5 2>&1 | sed 1q >&2'
+refuses 'file driver "nonesuch"' h5dump -f nonesuch sample.h5
 rm raw.bin
 refuses 'unable to print data of "/external"' h5dump -d /external sample.h5
 prints 'Version 1.14.6' h5dump -V

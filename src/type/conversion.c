@@ -26,6 +26,7 @@ path_drop(struct path *path)
     type_drop(path->target);
     free(path->steps.items);
     free(path->partners);
+    free(path->table);
     free(path->foreign);
     free(path);
 }

@@ -1,6 +1,17 @@
 /* Paths between fixed-length strings, enumerations and arrays. */
 #include "type/members.h"
+#include "type/numbers.h"
 #include "type/path.h"
+
+/* The target's value for each number from the lowest on. One more entry, never a member, stands for all others. */
+struct enum_table {
+    int64_t lowest;
+    uint64_t count;
+    struct enum_entry {
+        uint64_t bytes;
+        bool is_member;
+    } entries[];
+};
 
 static int
 run_string(const struct path *path, struct job *job UNUSED, struct batch batch)
@@ -50,6 +61,70 @@ run_enum(const struct path *path, struct job *job, struct batch batch)
     return 0;
 }
 
+/* As run_enum, where the values lie close together: each is made an integer that indexes the target's values. */
+static int
+run_dense_enum(const struct path *path, struct job *job, struct batch batch)
+{
+    static const struct conversion_context quiet;
+    const struct enum_table *table = path->table;
+    uint64_t numbers[BATCH_NBYTES / sizeof(uint64_t)];
+    for (size_t first = 0; first < batch.count; first += COUNT_OF(numbers)) {
+        struct batch part = batch_slice(batch, first, COUNT_OF(numbers));
+        TRY(path_run(path->inner, &(struct job){.context = &quiet},
+                     (struct batch){part.source, (uint8_t *)numbers, part.source_stride, sizeof *numbers, part.count}));
+        bool are_members = true;
+        for (size_t i = 0; i < part.count; i++) {
+            uint64_t place = numbers[i] - (uint64_t)table->lowest;
+            const struct enum_entry *entry = &table->entries[MIN(place, table->count)];
+            numbers[i] = entry->bytes;
+            are_members &= entry->is_member;
+        }
+        if (are_members)
+            batch_copy((struct batch){(uint8_t *)numbers, part.target, sizeof *numbers, part.target_stride, part.count},
+                       path->target->nbytes);
+        else
+            TRY(run_enum(path, job, part));
+    }
+    return 0;
+}
+
+/* Changes nothing that matters if the enumerations do not suit a table. */
+static int
+plan_dense_enum(struct path *path)
+{
+    const struct type *source = path->source, *target = path->target;
+    size_t count = source->members.count;
+    if (!count || number_of(source->base) == NUMBER_NONE || source->base->class != H5T_INTEGER ||
+        target->nbytes > sizeof(uint64_t))
+        return 0;
+    const struct type *whole = type_from_id(H5T_NATIVE_INT64_g);
+    AUTO_FREE int64_t *numbers = memory_allocate(count, sizeof *numbers);
+    if (!whole || !numbers || conversion_path_find(source->base, whole, &path->inner) != 0)
+        return -1;
+    if (path->inner->foreign)
+        return 0;
+    TRY(conversion_run(&path->inner->conversion, &(struct conversion_context){0}, source->values.bytes, numbers,
+                       count));
+    int64_t lowest = INT64_MAX, highest = INT64_MIN;
+    for (size_t i = 0; i < count; i++) {
+        lowest = MIN(lowest, numbers[i]);
+        highest = MAX(highest, numbers[i]);
+    }
+    uint64_t span = (uint64_t)highest - (uint64_t)lowest;
+    if (highest == INT64_MAX || span > 4 * count + UINT8_MAX)
+        return 0;
+    TRY_POINTER(path->table = memory_zeroed(sizeof *path->table + (span + 2) * sizeof *path->table->entries, 1));
+    path->table->lowest = lowest;
+    path->table->count = span + 1;
+    for (size_t i = count; i-- > 0;) {
+        struct enum_entry *entry = &path->table->entries[numbers[i] - lowest];
+        memcpy(&entry->bytes, type_member_value(target, path->partners[i]), target->nbytes);
+        entry->is_member = true;
+    }
+    path->run = run_dense_enum;
+    return 0;
+}
+
 static int
 run_inner(const struct path *path, struct job *job, struct batch batch)
 {
@@ -87,7 +162,7 @@ plan_enum(struct path *path)
         path->partners[i] = (uint32_t)partner;
     }
     path->run = run_enum;
-    return 0;
+    return plan_dense_enum(path);
 }
 
 /* Makes as few calls as it can: one, one for each position in the array, or one for each array. */

@@ -2,6 +2,26 @@
 
 #include <math.h>
 
+union real32 {
+    float real;
+    uint32_t bits;
+};
+
+union real64 {
+    double real;
+    uint64_t bits;
+};
+
+/* Processors cast to _Float16 only from float. Rounding to an odd float on the way keeps the second rounding right. */
+static inline __attribute__((always_inline)) float
+float_for_half(double value)
+{
+    const uint64_t dropped = ((uint64_t)1 << (DBL_MANT_DIG - FLT_MANT_DIG)) - 1;
+    union real64 number = {value};
+    number.bits = (number.bits | ((number.bits & dropped) + dropped)) & ~dropped;
+    return (float)number.real;
+}
+
 /* No turn of the loop touches another's numbers, even if the two sides are one. */
 #ifdef __clang__
 #define EACH_NUMBER(i, count) for (size_t i = 0; i < (count); i++)
@@ -35,11 +55,11 @@
         result = isnan((float)0 + value) ? not_a_number : result;                              \
     }
 
-#define RULE_REAL_REAL(S, s_low, s_high, T, t_low, t_high) \
-    T result = (T)value;                                   \
-    if ((long double)(s_high) > (long double)(t_high)) {   \
-        result = value > (t_high) ? (T)INFINITY : result;  \
-        result = value < (t_low) ? (T)-INFINITY : result;  \
+#define RULE_REAL_REAL(S, s_low, s_high, T, t_low, t_high)                                     \
+    T result = sizeof(T) == 2 && sizeof(S) == 8 ? (T)float_for_half((double)value) : (T)value; \
+    if ((long double)(s_high) > (long double)(t_high)) {                                       \
+        result = value > (t_high) ? (T)INFINITY : result;                                      \
+        result = value < (t_low) ? (T)-INFINITY : result;                                      \
     }
 
 /*
@@ -112,16 +132,6 @@
             memcpy(target + 8 * i, &result, 8);                                                                      \
         }                                                                                                            \
     }
-
-union real32 {
-    float real;
-    uint32_t bits;
-};
-
-union real64 {
-    double real;
-    uint64_t bits;
-};
 
 struct kernel_set {
     number_kernel *casts[NUMBER_COUNT][NUMBER_COUNT], *narrow, *widen;

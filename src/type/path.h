@@ -48,6 +48,7 @@ struct path {
     struct path *inner; /* between base types */
     VECTOR(struct step) steps;
     uint32_t *partners; /* the target's member for each of a source enumeration's */
+    struct enum_table *table;
     number_kernel *kernel;
     bool is_hard; /* follows C's rules for numbers, or was registered for these very types */
     struct foreign_path *foreign;

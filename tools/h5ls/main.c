@@ -236,6 +236,10 @@ list_argument(struct list *list, const struct access *access, const char *argume
     while ((file = access_try_open(access, name, H5F_ACC_RDONLY)) < 0) {
         struct stat status;
         char *slash = strrchr(name, '/');
+        if (!*access_cause()) {
+            list->has_failed = true;
+            return;
+        }
         if (!cause || (stat(name, &status) == 0 && !S_ISDIR(status.st_mode))) {
             free(cause);
             cause = tool_copy(access_cause());

@@ -123,7 +123,7 @@ note_cause(const char *path, unsigned flags, bool is_plain_file)
         why = strerror(EISDIR);
     else if (strstr(why, "file signature not found"))
         why = "not an HDF5 file";
-    snprintf(cause, sizeof cause, "%s", why);
+    snprintf(cause, sizeof cause, "%s", *why ? why : "the library gives no reason");
 }
 
 static bool
@@ -147,7 +147,7 @@ access_try_open(const struct access *access, const char *path, unsigned flags)
                                                : NULL;
         is_plain = !*driver;
     }
-    snprintf(cause, sizeof cause, "the options for opening it are wrong");
+    cause[0] = '\0';
     AUTO_ID hid_t list = access_create_list(&chosen);
     hid_t file = list < 0 ? list : H5Fopen(path, flags, list);
     if (file < 0 && list >= 0)
@@ -165,7 +165,7 @@ hid_t
 access_open(const struct access *access, const char *path, unsigned flags)
 {
     hid_t file = access_try_open(access, path, flags);
-    if (file < 0)
+    if (file < 0 && *cause)
         tool_error("unable to open file \"%s\": %s", path, cause);
     return file;
 }

@@ -45,9 +45,10 @@ access_take_option(struct access *access, int first, int code)
 /* A new file access list. Reports a mistake and returns -1. access may be NULL here and below. */
 hid_t access_create_list(const struct access *access);
 
-/* Unless a driver was chosen, tries the family, split and multi drivers too. Prints nothing; see access_cause. */
+/* Unless a driver was chosen, tries the family, split and multi drivers too. See access_cause. */
 hid_t access_try_open(const struct access *access, const char *path, unsigned flags);
-/* Why that failed, such as "No such file or directory" or "not an HDF5 file". */
+/* Why that failed, such as "No such file or directory" or "not an HDF5 file"; "" if a wrong option has been reported.
+ */
 const char *access_cause(void);
 /* As access_try_open, and reports a failure in one line with the file's name and the cause. */
 hid_t access_open(const struct access *access, const char *path, unsigned flags);
