@@ -51,9 +51,13 @@ io_read_extents(struct store *store, H5FD_mem_t type, const struct extent *exten
     if (store->extras)
         TRY(store->extras->read(store->file, store->base, extents, count, collective));
     else
-        for (size_t i = 0; i < count; i++)
-            TRY(driver_read(store->file, driver_type(type), store->base + extents[i].addr, extents[i].nbytes,
-                            extents[i].memory));
+        for (size_t i = 0; i < count; i++) {
+            haddr_t addr = store->base + extents[i].addr;
+            /* Some drivers, as h5py's for file objects, leave what lies past the end of the file as it was. */
+            if (addr + extents[i].nbytes > store->size)
+                memset(extents[i].memory, 0, extents[i].nbytes);
+            TRY(driver_read(store->file, driver_type(type), addr, extents[i].nbytes, extents[i].memory));
+        }
     for (size_t i = 0; store->overlay.count && i < count; i++)
         overlay_apply(store, &extents[i]);
     return 0;
