@@ -9,7 +9,7 @@
 #include <stdlib.h>
 
 /* AUTO(buffer) bytes = {0}; runs buffer_release at scope exit. */
-#define AUTO(name) __attribute__((cleanup(name##_release))) struct name
+#define AUTO(name) __attribute__((cleanup(name##_release), unused)) struct name
 /* Frees a pointer, or the items of a VECTOR, at scope exit. TAKE moves a pointer out first. */
 #define AUTO_FREE     __attribute__((cleanup(memory_free_indirect)))
 #define TAKE(pointer) ((__typeof__(pointer))memory_take(&(pointer)))
