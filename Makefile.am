@@ -92,4 +92,4 @@ clean-local:
 	rm -rf stage test-runs bench-build
 
 CLEANFILES = $(archive_DATA) install.log
-EXTRA_DIST = autogen.sh LICENSE config/exports.map .clang-format .clang-tidy $(other_files)
+EXTRA_DIST = autogen.sh LICENSE config/exports.map .clang-format .clang-tidy .shellcheckrc $(other_files)
