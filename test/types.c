@@ -50,6 +50,7 @@ TEST(numbers_keep_their_bits_within_their_size)
     FAILS_WITH(H5Tencode(type, NULL, &(size_t){0}), "background");
     FAILS(H5Tset_order(type, H5T_ORDER_NONE));
     FAILS(H5Tset_precision(type, SIZE_MAX));
+    FAILS_WITH(H5Tset_size(type, 16385), "wider than");
     FAILS(H5Tget_cset(type));
     H5Tclose(type);
 }

@@ -55,7 +55,7 @@ decode_number(struct cursor *in, struct header header, struct type *type)
     bits->precision = cursor_u16(in);
     type->is_signed = type->class == H5T_INTEGER && header.flags & FLAG_SIGNED;
     TRY(cursor_check(in));
-    if (!bits->precision || bits->offset + bits->precision > 8 * type->nbytes || type->nbytes > LARGEST_NUMBER_NBYTES)
+    if (!bits->precision || bits->offset + bits->precision > 8 * type->nbytes)
         return damaged("a number's bits do not fit its size");
     if (type->class != H5T_FLOAT)
         return 0;

@@ -53,7 +53,7 @@ check_number(const struct type *type)
     if (bits->order == H5T_ORDER_VAX && type->class != H5T_FLOAT)
         return FAIL(DATATYPE, UNSUPPORTED, "the file format has VAX order for floating-point numbers only");
     if ((bits->precision | bits->offset) > UINT16_MAX || layout->bias > UINT32_MAX ||
-        type->nbytes > LARGEST_NUMBER_NBYTES ||
+
         (layout->sign_position | layout->exponent_position | layout->exponent_nbits | layout->mantissa_position |
          layout->mantissa_nbits) > UINT8_MAX)
         return FAIL(DATATYPE, BADRANGE, "a number's fields are too wide for the file format");

@@ -23,8 +23,6 @@ enum {
 };
 
 enum {
-    /* Four times what the fields for offset and precision can reach. */
-    LARGEST_NUMBER_NBYTES = 1 << 16,
     REFERENCE_ENCODING_VERSION = 1,
     /* The two bytes before the message in H5Tencode's output: the message type and a version. */
     SERIAL_KIND = 3,

@@ -130,6 +130,8 @@ type_settle(struct type *type)
             type->nbytes = (size_t)nbytes;
         }
     }
+    if (type->bits.precision && type->class != H5T_STRING && !type->has_forms && type->nbytes > LARGEST_NUMBER_NBYTES)
+        return FAIL(DATATYPE, BADRANGE, "a number is wider than %d bytes", LARGEST_NUMBER_NBYTES);
     if (type->depth > TYPE_MAX_DEPTH)
         return FAIL(DATATYPE, BADRANGE, "datatypes are nested more than %d deep", TYPE_MAX_DEPTH);
     return 0;

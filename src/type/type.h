@@ -12,7 +12,8 @@
 #include "base/id.h"
 
 enum {
-    TYPE_MAX_DEPTH = 64 /* types within types */
+    TYPE_MAX_DEPTH = 64,            /* types within types */
+    LARGEST_NUMBER_NBYTES = 1 << 14 /* as far as the format's fields for offset and precision reach */
 };
 
 /* Where the value lies in an integer, float, time, fixed string, bitfield or reference. Positions count bits. */

@@ -157,8 +157,12 @@ tool_format(const char *format, ...)
 void
 tool_close_indirect(const hid_t *id)
 {
-    if (*id > 0)
-        H5Idec_ref(*id);
+    if (*id <= 0)
+        return;
+    hid_t errors = H5Eget_num(H5E_DEFAULT) > 0 ? H5Eget_current_stack() : H5I_INVALID_HID;
+    H5Idec_ref(*id);
+    if (errors >= 0)
+        H5Eset_current_stack(errors);
 }
 
 void

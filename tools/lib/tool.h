@@ -31,7 +31,7 @@ void tool_print_version(void);
 /* Both print "NAME error: text" as one line on standard error and return -1. The second adds tool_cause. */
 int tool_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
 int tool_library_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
-/* Why the last library call failed; "" if none did. Ask before the next call, closing included. */
+/* Why the last library call failed; "" if none did. Ask before the next call; AUTO_ID keeps the answer. */
 const char *tool_cause(void);
 
 /* getopt_long, whose '?' means that the mistake has been reported in one line. */
