@@ -191,6 +191,8 @@ native_dataset_optional(void *handle, H5VL_optional_args_t *operation, hid_t dxp
     struct dataset *dataset = dataset_of(handle);
     const struct layout *layout = &dataset->storage.layout;
     H5VL_native_dataset_optional_args_t *args = operation->args;
+    if (!args && operation->op_type != H5VL_NATIVE_DATASET_FORMAT_CONVERT)
+        return FAIL(ARGS, BADVALUE, "the operation has no arguments");
     switch (operation->op_type) {
     case H5VL_NATIVE_DATASET_FORMAT_CONVERT:
         return dataset_convert_format(dataset);

@@ -48,25 +48,31 @@ integers_compare(struct values *values, __int128 a, __int128 b)
     return 1;
 }
 
+/* Not every compiler has a type for these. */
+static double
+half_to_double(uint16_t bits)
+{
+    int exponent = bits >> 10 & 0x1f, fraction = bits & 0x3ff;
+    double magnitude = exponent == 0x1f ? (fraction ? NAN : INFINITY)
+                                        : ldexp(exponent ? fraction | 0x400 : fraction, MAX(exponent, 1) - 25);
+    return bits >> 15 ? -magnitude : magnitude;
+}
+
 static long double
 load_float(const uint8_t *bytes, size_t nbytes)
 {
     union {
-#ifdef H5_HAVE__FLOAT16
-        _Float16 half;
-#endif
+        uint16_t half;
         float single;
         double twice;
         long double extended;
     } value;
-    if (nbytes == sizeof(double))
-        return memcpy(&value, bytes, sizeof(double)), value.twice;
+    if (nbytes == sizeof value.twice)
+        return memcpy(&value, bytes, sizeof value.twice), value.twice;
     memcpy(&value, bytes, MIN(nbytes, sizeof value));
-#ifdef H5_HAVE__FLOAT16
-    if (nbytes == sizeof(_Float16))
-        return value.half;
-#endif
-    return nbytes == sizeof(float) ? value.single : value.extended;
+    if (nbytes == sizeof value.half)
+        return half_to_double(value.half);
+    return nbytes == sizeof value.single ? value.single : value.extended;
 }
 
 /* Results are those of arithmetic in the compared type. */

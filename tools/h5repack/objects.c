@@ -142,6 +142,13 @@ finish_object(struct repack *repack, const struct node *node, uint8_t remainder)
     return remainder & REMAINDER_ATTRIBUTES ? repack_attributes(repack, source, target) : 0;
 }
 
+static hid_t
+lead_nowhere(const char *name, hid_t group, const void *value, size_t nbytes, hid_t lapl, hid_t dxpl)
+{
+    (void)name, (void)group, (void)value, (void)nbytes, (void)lapl, (void)dxpl;
+    return H5I_INVALID_HID;
+}
+
 static int
 make_link(const struct repack *repack, const struct node *node)
 {
@@ -153,6 +160,9 @@ make_link(const struct repack *repack, const struct node *node)
         return 0;
     }
     repack_announce(repack, "link", path, false);
+    /* A program's own kind of link can be copied once any class stands for it. */
+    if (node->kind == NODE_USER_LINK && H5Lis_registered(node->link_type) == 0)
+        H5Lregister(&(H5L_class_t){.version = H5L_LINK_CLASS_T_VERS, .id = node->link_type, .trav_func = lead_nowhere});
     bool is_external = node->kind == NODE_EXTERNAL_LINK;
     if (is_external && options->merges && H5Oexists_by_name(repack->input, path, H5P_DEFAULT) > 0) {
         AUTO_ID hid_t list = H5Pcreate(H5P_OBJECT_COPY);

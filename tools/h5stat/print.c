@@ -235,7 +235,7 @@ print_summary(const struct statistics *statistics)
         printf("  ??? File has " N " more bytes accounted for than its size! ???\n", known - statistics->nbytes);
     else
         printf("  Unaccounted space: " N " bytes\n", statistics->nbytes - known);
-    printf("Total space: " N " bytes\n", statistics->nbytes);
+    printf("Total space: " N " bytes\n", MAX(known, statistics->nbytes));
     if (statistics->nexternal_files)
         printf("External raw data: " N " bytes\n", statistics->external_nbytes);
 }
