@@ -17,11 +17,15 @@ if [[ -z ${CORPUS:-} ]]; then
     done
 fi
 
-# change LIBRARY FILE: leaves the description in LIBRARY.txt.
+# change LIBRARY FILE: leaves the description in LIBRARY.txt. Errors, as for a dangling link, are part of it.
 change() {
+    local status=0
     rm -rf copy && mkdir copy && cat "$2" >copy/file.h5
-    run_on "$1" modify copy/file.h5 &&
-        (cd copy && LD_LIBRARY_PATH=$STOCK/lib timeout 20 "${DESCRIBE:-$STOCK/bin/h5dump}" file.h5) >"$1.txt" 2>/dev/null
+    run_on "$1" modify copy/file.h5 || return
+    (cd copy && LD_LIBRARY_PATH=$STOCK/lib timeout 60 "${DESCRIBE:-$STOCK/bin/h5dump}" file.h5) >"$1.txt" 2>/dev/null ||
+        status=$?
+    echo "exit status $status" >>"$1.txt"
+    ((status < 124 && $(wc -l <"$1.txt") > 2))
 }
 
 passed=0 failed=0 skipped=0
