@@ -162,7 +162,7 @@ TEST(deflate_is_read_by_zlib_and_is_as_small)
 TEST(damaged_streams_are_errors)
 {
     hid_t narrow = OK(H5Tcopy(H5T_STD_I32LE));
-    OK(H5Tset_precision(narrow, 11));
+    OK(H5Tset_precision(narrow, 19));
     memset(values, 0, 4000);
     for (size_t i = 0; i < 1000; i++)
         values[4 * i] = (uint8_t)random_next(&seed);

@@ -1,5 +1,7 @@
 #!/usr/bin/env bash
 # What is recorded is what happened, and h5trace reads it back safely whatever became of the program or the trace.
+# What stands in single quotes is Perl or awk.
+# shellcheck disable=SC2016
 # shellcheck source=test/programs/trace_checks.sh
 . "$H5LOOM_SOURCE/test/programs/trace_checks.sh"
 build traced

@@ -1,5 +1,7 @@
 #!/usr/bin/env bash
 # The report works in a browser: with hostile names, and with a thousand ranks and a million events.
+# What stands in single quotes is Perl or awk.
+# shellcheck disable=SC2016
 # shellcheck source=test/programs/trace_checks.sh
 . "$H5LOOM_SOURCE/test/programs/trace_checks.sh"
 browser=$(command -v "${CHROMIUM:-chromium}") || { echo "Chromium is not installed" && exit 77; }

@@ -1,5 +1,7 @@
 #!/usr/bin/env bash
 # The recorder, the Drishti connector and the call trace on two ranks.
+# What stands in single quotes is Perl or awk.
+# shellcheck disable=SC2016
 # shellcheck source=test/programs/trace_checks.sh
 . "$H5LOOM_SOURCE/test/programs/trace_checks.sh"
 read -ra launch <<<"$MPIEXEC -n 2 ./io_patterns"

@@ -21,6 +21,13 @@ ratio(uint64_t part, uint64_t whole)
     return whole ? (double)part / (double)whole : 0;
 }
 
+/* In bytes a second. */
+static uint64_t
+speed(uint64_t nbytes, uint64_t time)
+{
+    return (uint64_t)MIN(1e9 * ratio(nbytes, time), 1e18);
+}
+
 static bool
 is_unfinished(const struct tally *rank)
 {
@@ -94,7 +101,7 @@ print_row(struct text *out, const struct analysis *analysis, enum table table, c
     text_add(out, "  ");
     print_name(out, label);
     text_format(out, " %9" PRIu64 " %9s %9s %9s %9s/s %6.0f%%\n", tally->ncalls, TIME_TEXT(tally->time),
-                SIZE_TEXT(tally->nread), SIZE_TEXT(tally->nwritten), SIZE_TEXT(1e9 * ratio(nbytes, tally->time)),
+                SIZE_TEXT(tally->nread), SIZE_TEXT(tally->nwritten), SIZE_TEXT(speed(nbytes, tally->time)),
                 100 * ratio(tally->ncollective, nbytes));
 }
 
@@ -150,7 +157,7 @@ print_totals(struct text *out, const struct analysis *analysis)
                 run->nranks == 1 ? "" : "s", TIME_TEXT(analysis->time), TIME_TEXT(analysis->span), analysis->ncalls);
     text_format(out, analysis->nfailed ? " (%" PRIu64 " failed)\n" : "\n", analysis->nfailed);
     text_format(out, "Values  %s read, %s written, %s/s, %.0f%% collective\n", SIZE_TEXT(analysis->nread),
-                SIZE_TEXT(analysis->nwritten), SIZE_TEXT(1e9 * ratio(nbytes, analysis->time)),
+                SIZE_TEXT(analysis->nwritten), SIZE_TEXT(speed(nbytes, analysis->time)),
                 100 * ratio(analysis->ncollective, nbytes));
     text_format(out, "Driver  %s of raw data in %" PRIu64 " requests, %s of metadata in %" PRIu64 "\nTime   ",
                 SIZE_TEXT(requests[0][0].nbytes + requests[0][1].nbytes), requests[0][0].count + requests[0][1].count,
@@ -255,7 +262,7 @@ json_amounts(struct text *out, uint64_t ncalls, uint64_t time, uint64_t nread, u
     text_fixed(key(out, "seconds"), time, 9);
     text_unsigned(key(out, "bytes_read"), nread);
     text_unsigned(key(out, "bytes_written"), nwritten);
-    text_real(key(out, "bytes_per_second"), 1e9 * ratio(nread + nwritten, time));
+    text_unsigned(key(out, "bytes_per_second"), speed(nread + nwritten, time));
     text_real(key(out, "collective_share"), ratio(ncollective, nread + nwritten));
 }
 

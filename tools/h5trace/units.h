@@ -11,8 +11,9 @@ struct short_text {
 
 /* Three significant digits, in the first unit that keeps the value below 1000. */
 static inline struct short_text
-in_units(double value, const char *const *units)
+in_units(uint64_t number, const char *const *units)
 {
+    double value = (double)number;
     struct short_text out;
     const char *const *unit = units;
     for (; value >= 999.5 && unit[1]; unit++)
@@ -25,8 +26,7 @@ in_units(double value, const char *const *units)
     return out;
 }
 
-#define SIZE_TEXT(nbytes) \
-    in_units((double)(nbytes), (const char *const[]){"B", "kB", "MB", "GB", "TB", "PB", NULL}).text
-#define TIME_TEXT(nanoseconds) in_units((double)(nanoseconds), (const char *const[]){"ns", "us", "ms", "s", NULL}).text
+#define SIZE_TEXT(nbytes)      in_units(nbytes, (const char *const[]){"B", "kB", "MB", "GB", "TB", "PB", NULL}).text
+#define TIME_TEXT(nanoseconds) in_units(nanoseconds, (const char *const[]){"ns", "us", "ms", "s", NULL}).text
 
 #endif
