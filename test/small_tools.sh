@@ -24,12 +24,13 @@ refuses 'no <absent> in sample.h5' h5copy -i sample.h5 -s absent -o new.h5 -d e
 cmp before.h5 out.h5
 [[ ! -e new.h5 ]]
 
-prints 'unique groups: 5 # of unique datasets: 2 # of unique named datatypes: 0 # of unique links: 1' h5stat out.h5
-prints "Total space: $(wc -c <out.h5) bytes" h5stat -S out.h5
+statistics() { h5stat "$@" | tr '\t' ' '; }
+prints 'unique groups: 5 # of unique datasets: 2 # of unique named datatypes: 0 # of unique links: 1' statistics out.h5
+prints "Total space: $(wc -c <out.h5) bytes" statistics -S out.h5
 prints '0 to 1 links): # of groups with 0 link(s): 1 # of groups with 1 link(s): 3 Total # of small groups: 4' \
-    h5stat -g -l 2 out.h5
-prints '# of dataset with rank 2: 2' h5stat -d out.h5
-prints 'Count (total/named) = (2/0)' h5stat -T -G -D out.h5
-prints 'FLETCHER32 filter: 1' h5stat sample.h5
+    statistics -g -l 2 out.h5
+prints '# of dataset with rank 2: 2' statistics -d out.h5
+prints 'Count (total/named) = (2/0)' statistics -T -G -D out.h5
+prints 'FLETCHER32 filter: 1' statistics sample.h5
 refuses 'No such file' h5stat absent.h5
 refuses '-m needs a number' h5stat -m 0 out.h5

@@ -29,6 +29,9 @@ translate_old(const struct repack *repack, H5R_type_t kind, uint8_t *bytes, size
     const char *path = path_of(repack, object, &is_elsewhere);
     AUTO_ID hid_t region = path && is_region ? H5Rget_region(repack->input, kind, bytes) : H5I_INVALID_HID;
     memset(bytes, 0, nbytes);
+    /* One that dangled still does: it gets an address inside the superblock. */
+    if (object < 0 && !is_region)
+        memcpy(bytes, &(hobj_ref_t){1}, sizeof(hobj_ref_t));
     return path ? conclude(repack, H5Rcreate(bytes, repack->output, path, kind, region), is_region, path) : 0;
 }
 
