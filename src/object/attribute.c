@@ -49,13 +49,21 @@ open_handle(const struct location *object, const struct stored_attribute *stored
     return attribute;
 }
 
+/* The size of the values follows from the size that the message states, which decoding replaces for some classes. */
+static int
+decode_type(struct file *file, const struct stored_attribute *stored, struct stored_type *out)
+{
+    TRY(stored_type_decode(file, &stored->type, out));
+    if (!out->type->nbytes || load_uint(stored->type.bytes + 4, 4) != out->type->nbytes)
+        return FAIL(ATTR, BADVALUE, "the size of attribute '%s' does not fit its datatype", stored->name);
+    return 0;
+}
+
 struct attribute_handle *
 attribute_open(const struct location *object, const struct stored_attribute *stored)
 {
     AUTO(stored_type) type = {0};
-    TRY_OR_NULL(stored_type_decode(object->file, &stored->type, &type));
-    if (!type.type->nbytes || stored->values_nbytes % type.type->nbytes)
-        return FAIL_NULL(ATTR, BADVALUE, "the size of attribute '%s' does not fit its datatype", stored->name);
+    TRY_OR_NULL(decode_type(object->file, stored, &type));
     return open_handle(object, stored, &type);
 }
 
@@ -97,13 +105,10 @@ attribute_value_init(struct attribute_value *value, const struct location *objec
     space_init_null(&value->space);
     struct stored_attribute stored;
     TRY(attribute_find(object, name, &stored));
-    TRY(stored_type_decode(object->file, &stored.type, &value->type));
+    TRY(decode_type(object->file, &stored, &value->type));
     struct cursor in = cursor_over(stored.space.bytes, stored.space.nbytes, file_container(object->file)->encoding);
     TRY(extent_decode(&in, &value->space));
-    size_t nbytes;
-    if (multiply_overflows(value->space.nelements, value->type.type->nbytes, &nbytes) || nbytes != stored.values_nbytes)
-        return FAIL(ATTR, BADVALUE, "the size of attribute '%s' does not fit its datatype", name);
-    TRY_POINTER(value->elements = memory_duplicate(stored.values, nbytes));
+    TRY_POINTER(value->elements = memory_duplicate(stored.values, stored.values_nbytes));
     return 0;
 }
 
@@ -315,7 +320,7 @@ attribute_discard_values(struct container *container, const struct stored_attrib
     struct shared_file *shared = shared_file_of(container);
     size_t depth = error_depth();
     AUTO(stored_type) type = {0};
-    if (stored_type_decode(shared->handles, &stored->type, &type) == 0 && type.type->has_blobs) {
+    if (decode_type(shared->handles, stored, &type) == 0 && type.type->has_blobs) {
         AUTO_FREE void *values = memory_duplicate(stored->values, stored->values_nbytes);
         if (values)
             (void)type_discard_blobs(type.type, &shared->objects.type_file, values,

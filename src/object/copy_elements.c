@@ -134,9 +134,8 @@ copy_elements(struct copy *copy, struct file *source, const struct type *source_
     memset(out, 0, count * target_type->nbytes);
     struct conversion_context reading = {.source_file = &source->shared->objects.type_file};
     struct conversion_context writing = {.target_file = &translation.target->shared->objects.type_file};
-    TRY(convert(source_type, type, &reading, elements, values, count));
-    int status = 0;
-    if (type_contains(type, H5T_REFERENCE) &&
+    int status = convert(source_type, type, &reading, elements, values, count);
+    if (status == 0 && type_contains(type, H5T_REFERENCE) &&
         (copy_expands_references(copy) || source->shared != translation.target->shared))
         status = type_visit_parts(type, values, count, translate_part, &translation);
     if (status == 0)

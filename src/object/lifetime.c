@@ -5,6 +5,10 @@
 #include "format/object_header.h"
 #include "object/file.h"
 
+/* Marks an unlinked object whose deletion has begun, which must not begin again even if a damaged file leads back to
+ * it. */
+static char deletion_begun;
+
 bool
 lifetime_is_unlinked(const struct shared_file *shared, haddr_t addr)
 {
@@ -34,6 +38,8 @@ lifetime_adjust(struct shared_file *shared, haddr_t addr, int change)
     if (lifetime_is_unlinked(shared, addr)) {
         if (change < 0)
             return FAIL(OHDR, BADRANGE, "link count would be negative");
+        if (map_get(&shared->objects.unlinked, addr) == &deletion_begun)
+            return FAIL(OHDR, LINKCOUNT, "the object has been deleted");
         map_remove(&shared->objects.unlinked, addr);
         return 0;
     }
@@ -75,16 +81,19 @@ delete_doomed(struct file *file)
     struct store *store = file_container(file)->store;
     while (objects->doomed.count) {
         haddr_t addr = objects->doomed.items[--objects->doomed.count];
-        if (!lifetime_is_unlinked(file->shared, addr))
+        const void *state = map_get(&objects->unlinked, addr);
+        if (!state || state == &deletion_begun)
             continue;
         uint64_t is_open = is_open_here(objects, addr);
         TRY(comm_reduce(store_comm(store), COMM_OR, &is_open, 1));
         if (is_open)
             continue;
         TRY(store_check_writable(store));
-        map_remove(&objects->unlinked, addr);
+        TRY(map_put(&objects->unlinked, addr, &deletion_begun));
         size_t depth = error_depth();
-        if (object_discard(file, addr) < 0) {
+        if (object_discard(file, addr) == 0) {
+            map_remove(&objects->unlinked, addr);
+        } else {
             /* Nothing leads to the object any more, so one that cannot be understood only keeps its space. */
             TRY(store_check_writable(store));
             error_rewind(depth);
