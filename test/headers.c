@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include "check.h"
+#include "damage/checksums.h"
 
 static const char *const path = "headers.h5";
 
@@ -233,6 +234,47 @@ TEST(unknown_messages_are_kept_and_obeyed)
     }
 }
 
+/* As some other writers do. */
+static void
+zero_attribute_orders(void)
+{
+    static uint8_t old[4096], changed[4096];
+    FILE *file = fopen(path, "r+b");
+    assert_non_null(file);
+    size_t nbytes = fread(old, 1, sizeof old, file);
+    memcpy(changed, old, nbytes);
+    for (unsigned i = 1; i < 3; i++) {
+        uint8_t *name = memmem(changed, nbytes, numbered(i, 9), 10);
+        assert_non_null(name);
+        assert_int_equal(name[-11], i);
+        name[-11] = 0;
+    }
+    checksums_repair(old, changed, nbytes);
+    rewind(file);
+    assert_int_equal(fwrite(changed, 1, nbytes, file), nbytes);
+    assert_int_equal(fclose(file), 0);
+}
+
+TEST(attributes_with_equal_creation_orders_can_be_indexed)
+{
+    hid_t fcpl = OK(H5Pcreate(H5P_FILE_CREATE));
+    OK(H5Pset_attr_creation_order(fcpl, H5P_CRT_ORDER_TRACKED | H5P_CRT_ORDER_INDEXED));
+    hid_t file = file_create(H5F_LIBVER_V18, fcpl);
+    for (unsigned i = 0; i < 12; i++) {
+        if (i == 3) {
+            OK(H5Fclose(file));
+            zero_attribute_orders();
+            file = OK(H5Fopen(path, H5F_ACC_RDWR, H5P_DEFAULT));
+        }
+        OK(attribute_add(file, numbered(i, 9), 1, i));
+    }
+    unsigned left = 12;
+    OK(H5Aiterate2(file, H5_INDEX_CRT_ORDER, H5_ITER_DEC, NULL, count_down, &left));
+    assert_int_equal(left, 0);
+    OK(H5Fclose(file));
+    OK(H5Pclose(fcpl));
+}
+
 /* Replaces a random link, object and attribute, some of which have variable-length values. */
 static void
 churn(hid_t file, hid_t string, uint64_t *seed)
@@ -294,6 +336,7 @@ main(void)
         cmocka_unit_test(links_change_their_storage_at_the_thresholds),
         cmocka_unit_test(iteration_survives_deletion),
         cmocka_unit_test(unknown_messages_are_kept_and_obeyed),
+        cmocka_unit_test(attributes_with_equal_creation_orders_can_be_indexed),
         cmocka_unit_test(creating_and_deleting_does_not_grow_a_file),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -325,7 +325,6 @@ managed_insert(struct fractal_heap *heap, const void *bytes, size_t nbytes, uint
 {
     struct range range;
     struct direct_block direct;
-    TRY(heap_space_load(heap));
     if (ranges_first_fit(&heap->free, nbytes, &range)) {
         TRY(range_load(heap, range, &direct));
     } else {
@@ -347,6 +346,7 @@ insert(struct fractal_heap *heap, const void *bytes, size_t nbytes, uint8_t *id)
 {
     if (!nbytes)
         return FAIL(HEAP, BADRANGE, "a fractal heap cannot hold an empty object");
+    TRY(heap_space_load(heap));
     TRY(heap_modify(heap));
     memset(id, 0, heap->id_nbytes);
     if (nbytes < heap->id_nbytes) {
@@ -374,7 +374,6 @@ managed_remove(struct fractal_heap *heap, struct range range)
     struct direct_block direct;
     struct range merged;
     TRY(range_load(heap, range, &direct));
-    TRY(heap_space_load(heap));
     if (ranges_overlap(&heap->free, range))
         return FAIL(HEAP, BADRANGE, "an object of a fractal heap lies in its free space");
     TRY(ranges_add(&heap->free, range, &merged));
@@ -391,6 +390,7 @@ remove_object(struct fractal_heap *heap, const uint8_t *id)
 {
     int kind = id_kind(id);
     TRY(kind);
+    TRY(heap_space_load(heap));
     TRY(heap_modify(heap));
     if (kind != ID_TINY)
         return kind == ID_HUGE ? huge_remove(heap, id) : managed_remove(heap, managed_range(heap, id));

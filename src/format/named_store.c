@@ -269,6 +269,34 @@ index_insert(const struct btree2 *tree, struct btree2_search search, const uint8
     return added ? MIN(added, 0) : FAIL(BTREE, EXISTS, "a name or creation order is in its index twice");
 }
 
+/* Some writers give all attributes the creation order 0. One whose order is taken gets the next that is free. */
+static int
+attribute_order_insert(struct named_store *store, struct order_search search, uint8_t *record)
+{
+    for (int added = 0; !added; search.order++) {
+        if (search.order >= ATTRIBUTE_NO_ORDER)
+            return FAIL(ATTR, CANTINC, "attribute creation index can't be incremented");
+        store_uint(record + ATTRIBUTE_ORDER_OFFSET, 4, search.order);
+        TRY(added = btree2_insert(&store->orders, &(struct btree2_search){compare_orders, &search}, record));
+    }
+    store->next_order = MAX(store->next_order, search.order);
+    return 0;
+}
+
+/* The name record is complete, but for an attribute's order, which this may change. */
+static int
+order_insert(struct named_store *store, const struct message *stored, uint8_t *name_record)
+{
+    struct order_search search;
+    TRY(order_search_of(store, stored, &search));
+    if (store->kind == NAMED_ATTRIBUTES)
+        return attribute_order_insert(store, search, name_record);
+    uint8_t record[NAMED_RECORD_MAX_NBYTES];
+    store_uint(record, 8, search.order);
+    memcpy(record + 8, name_record + forms[NAMED_LINKS].id_offset, 7);
+    return index_insert(&store->orders, (struct btree2_search){compare_orders, &search}, record);
+}
+
 static int
 dense_insert(void *data, const struct message *stored)
 {
@@ -286,16 +314,9 @@ dense_insert(void *data, const struct message *stored)
         record[ATTRIBUTE_FLAGS_OFFSET] = stored->flags & MESSAGE_IS_SHARED;
         store_uint(record + ATTRIBUTE_ORDER_OFFSET, 4, store->tracks_order ? stored->order : ATTRIBUTE_NO_ORDER);
     }
-    TRY(index_insert(&store->names, (struct btree2_search){compare_names, &by_name}, record));
-    if (!has_order_index(store))
-        return 0;
-    struct order_search by_order;
-    TRY(order_search_of(store, stored, &by_order));
-    if (store->kind == NAMED_LINKS) {
-        memmove(record + 8, record + form->id_offset, 7);
-        store_uint(record, 8, by_order.order);
-    }
-    return index_insert(&store->orders, (struct btree2_search){compare_orders, &by_order}, record);
+    if (has_order_index(store))
+        TRY(order_insert(store, stored, record));
+    return index_insert(&store->names, (struct btree2_search){compare_names, &by_name}, record);
 }
 
 static int
@@ -354,7 +375,9 @@ named_store_insert(struct named_store *store, const struct message *stored, size
             return header_insert(store->view, stored);
         TRY(become_dense(store));
     }
-    return dense_insert(store, stored);
+    uint64_t saved_order = store->next_order;
+    TRY(dense_insert(store, stored));
+    return store->next_order == saved_order ? 0 : named_store_save_info(store);
 }
 
 int
