@@ -12,6 +12,7 @@
 enum {
     NODE_HEAD_NBYTES = 8,
     ENTRY_MAX_NBYTES = 2 * 32 + 24,
+    LARGE_HEAP_NBYTES = 1 << 18,
     CACHES_SOFT_LINK = 2
 };
 
@@ -315,7 +316,10 @@ visit_node(void *data, const uint8_t *key UNUSED, haddr_t addr)
 {
     struct walk *walk = data;
     struct symbol_table *table = walk->table;
-    const struct block *node = node_load(table, addr);
+    struct store *store = table->tree.container->store;
+    /* A walk cannot settle, so the nodes of a large table pass through the cache instead of filling it. */
+    bool passes = local_heap_nbytes(table->heap) > LARGE_HEAP_NBYTES && !store_cached(store, &node_kind, addr);
+    struct block *node = node_load(table, addr);
     TRY_POINTER(node);
     for (size_t i = 0; i < node_count(node); i++) {
         const uint8_t *entry = node_entry(table, node, i);
@@ -333,6 +337,8 @@ visit_node(void *data, const uint8_t *key UNUSED, haddr_t addr)
             return FAIL(SYM, BADVALUE, "a symbol table lists more names than its heap holds");
         TRY(walk->visit(walk->data, &link));
     }
+    if (passes)
+        store_evict(store, node);
     return 0;
 }
 
