@@ -128,14 +128,11 @@ static bool
 check_types(struct diff *diff, const hid_t types[2], const struct shape *shapes, struct names names, bool is_inner)
 {
     H5T_class_t class = H5Tget_class(types[0]), other = H5Tget_class(types[1]);
-    if (class != other || class == H5T_TIME) {
+    if (class != other) {
         const char *verb = is_inner ? "has a" : "is of";
-        if (comparable_deny(diff) && class != other)
+        if (comparable_deny(diff))
             diff_say(diff, "Not comparable: <%s> %s class %s and <%s> %s class %s\n", names.of[0], verb,
                      class_name(class), names.of[1], verb, class_name(other));
-        else if (comparable_deny(diff))
-            diff_say(diff, "Not comparable: <%s> and <%s> are of class %s\n", names.of[0], names.of[1],
-                     class_name(class));
         return false;
     }
     if (shapes && diff->options->is_verbose && H5Tequal(types[0], types[1]) == 0) {
