@@ -135,6 +135,12 @@ check_types(struct diff *diff, const hid_t types[2], const struct shape *shapes,
                      class_name(class), names.of[1], verb, class_name(other));
         return false;
     }
+    if (class == H5T_TIME) {
+        if (shapes && comparable_deny(diff))
+            diff_say(diff, "Not comparable: <%s> and <%s> are of class H5T_TIME\n", names.of[0], names.of[1]);
+        diff_fail(diff, "cannot compare the time values of <%s>", names.of[0]);
+        return false;
+    }
     if (shapes && diff->options->is_verbose && H5Tequal(types[0], types[1]) == 0) {
         diff_say(diff, "Warning: different storage datatype\n");
         for (int i = 0; i < 2 && (class == H5T_INTEGER || class == H5T_FLOAT); i++)
