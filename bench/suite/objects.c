@@ -95,9 +95,8 @@ run_attributes(int variant __attribute__((unused)))
         hid_t file = is_write ? create_file() : open_file();
         const double started = start_clock();
         for (size_t i = 0; i < count; i++) {
-            char name[32];
+            const char name[] = {'v', 'a', 'l', 'u', 'e', '_', (char)('a' + i % each), '\0'};
             double value = is_write ? (double)i : -1;
-            snprintf(name, sizeof name, "attribute%zu", i % each);
             group = i % each ? group : group_for(file, group, i / each * GROUP_COUNT, is_write);
             hid_t attribute =
                 MUST(is_write ? H5Acreate2(group, name, H5T_NATIVE_DOUBLE, scalar, H5P_DEFAULT, H5P_DEFAULT)

@@ -104,12 +104,12 @@ dispatch(struct arguments *arguments, struct event *event)
 }
 
 static int
-transfer(struct arguments arguments, struct event *event)
+transfer(struct arguments *arguments, struct event *event)
 {
-    if (LIKELY(dispatch(&arguments, event) == 0))
+    if (LIKELY(dispatch(arguments, event) == 0))
         return 0;
-    return arguments.is_write ? FAIL(DATASET, WRITEERROR, "can't synchronously write data")
-                              : FAIL(DATASET, READERROR, "can't synchronously read data");
+    return arguments->is_write ? FAIL(DATASET, WRITEERROR, "can't synchronously write data")
+                               : FAIL(DATASET, READERROR, "can't synchronously read data");
 }
 
 static int
@@ -122,7 +122,7 @@ transfer_records(bool is_write, hid_t dxpl_id, size_t count, const H5D_rw_multi_
     else if (count)
         arrays = memory_allocate(count, 4 * sizeof(hid_t) + sizeof(void *));
     if (!arrays)
-        return transfer(arguments, NULL);
+        return transfer(&arguments, NULL);
     arguments.dataset_ids = arrays;
     arguments.type_ids = arrays + count;
     arguments.memory_space_ids = arrays + 2 * count;
@@ -135,7 +135,7 @@ transfer_records(bool is_write, hid_t dxpl_id, size_t count, const H5D_rw_multi_
         arguments.file_space_ids[i] = info[i].dset_space_id;
         arguments.buffers[i] = info[i].u.rbuf;
     }
-    return transfer(arguments, NULL);
+    return transfer(&arguments, NULL);
 }
 
 herr_t
@@ -145,7 +145,7 @@ H5Dread(hid_t dset_id, hid_t mem_type_id, hid_t mem_space_id, hid_t file_space_i
     H5TRACE6("e", "iiiii*x", dset_id, mem_type_id, mem_space_id, file_space_id, dxpl_id, buf);
     RECORD_CALL(H5Dread, dset_id, NULL);
     API_RETURN(transfer(
-        (struct arguments){false, 1, &dset_id, &mem_type_id, &mem_space_id, &file_space_id, dxpl_id, &buf}, NULL));
+        &(struct arguments){false, 1, &dset_id, &mem_type_id, &mem_space_id, &file_space_id, dxpl_id, &buf}, NULL));
 }
 
 herr_t
@@ -157,7 +157,7 @@ H5Dread_async(const char *app_file, const char *app_func, unsigned app_line, hid
               dxpl_id, buf, es_id);
     RECORD_CALL(H5Dread, dset_id, NULL);
     API_RETURN(
-        transfer((struct arguments){false, 1, &dset_id, &mem_type_id, &mem_space_id, &file_space_id, dxpl_id, &buf},
+        transfer(&(struct arguments){false, 1, &dset_id, &mem_type_id, &mem_space_id, &file_space_id, dxpl_id, &buf},
                  EVENT(es_id)));
 }
 
@@ -169,7 +169,7 @@ H5Dread_multi(size_t count, hid_t dset_id[], hid_t mem_type_id[], hid_t mem_spac
     H5TRACE7("e", "z*i*i*i*ii**x", count, dset_id, mem_type_id, mem_space_id, file_space_id, dxpl_id, buf);
     RECORD_CALL(H5Dread_multi, count && dset_id ? dset_id[0] : H5I_INVALID_HID, NULL);
     API_RETURN(transfer(
-        (struct arguments){false, count, dset_id, mem_type_id, mem_space_id, file_space_id, dxpl_id, buf}, NULL));
+        &(struct arguments){false, count, dset_id, mem_type_id, mem_space_id, file_space_id, dxpl_id, buf}, NULL));
 }
 
 herr_t
@@ -182,7 +182,7 @@ H5Dread_multi_async(const char *app_file, const char *app_func, unsigned app_lin
               file_space_id, dxpl_id, buf, es_id);
     RECORD_CALL(H5Dread_multi, count && dset_id ? dset_id[0] : H5I_INVALID_HID, NULL);
     API_RETURN(
-        transfer((struct arguments){false, count, dset_id, mem_type_id, mem_space_id, file_space_id, dxpl_id, buf},
+        transfer(&(struct arguments){false, count, dset_id, mem_type_id, mem_space_id, file_space_id, dxpl_id, buf},
                  EVENT(es_id)));
 }
 
@@ -202,7 +202,7 @@ H5Dwrite(hid_t dset_id, hid_t mem_type_id, hid_t mem_space_id, hid_t file_space_
     H5TRACE6("e", "iiiii*x", dset_id, mem_type_id, mem_space_id, file_space_id, dxpl_id, buf);
     RECORD_CALL(H5Dwrite, dset_id, NULL);
     API_RETURN(transfer(
-        (struct arguments){true, 1, &dset_id, &mem_type_id, &mem_space_id, &file_space_id, dxpl_id, (void **)&buf},
+        &(struct arguments){true, 1, &dset_id, &mem_type_id, &mem_space_id, &file_space_id, dxpl_id, (void **)&buf},
         NULL));
 }
 
@@ -215,7 +215,7 @@ H5Dwrite_async(const char *app_file, const char *app_func, unsigned app_line, hi
               dxpl_id, buf, es_id);
     RECORD_CALL(H5Dwrite, dset_id, NULL);
     API_RETURN(transfer(
-        (struct arguments){true, 1, &dset_id, &mem_type_id, &mem_space_id, &file_space_id, dxpl_id, (void **)&buf},
+        &(struct arguments){true, 1, &dset_id, &mem_type_id, &mem_space_id, &file_space_id, dxpl_id, (void **)&buf},
         EVENT(es_id)));
 }
 
@@ -227,7 +227,7 @@ H5Dwrite_multi(size_t count, hid_t dset_id[], hid_t mem_type_id[], hid_t mem_spa
     H5TRACE7("e", "z*i*i*i*ii**x", count, dset_id, mem_type_id, mem_space_id, file_space_id, dxpl_id, buf);
     RECORD_CALL(H5Dwrite_multi, count && dset_id ? dset_id[0] : H5I_INVALID_HID, NULL);
     API_RETURN(transfer(
-        (struct arguments){true, count, dset_id, mem_type_id, mem_space_id, file_space_id, dxpl_id, (void **)buf},
+        &(struct arguments){true, count, dset_id, mem_type_id, mem_space_id, file_space_id, dxpl_id, (void **)buf},
         NULL));
 }
 
@@ -241,7 +241,7 @@ H5Dwrite_multi_async(const char *app_file, const char *app_func, unsigned app_li
               file_space_id, dxpl_id, buf, es_id);
     RECORD_CALL(H5Dwrite_multi, count && dset_id ? dset_id[0] : H5I_INVALID_HID, NULL);
     API_RETURN(transfer(
-        (struct arguments){true, count, dset_id, mem_type_id, mem_space_id, file_space_id, dxpl_id, (void **)buf},
+        &(struct arguments){true, count, dset_id, mem_type_id, mem_space_id, file_space_id, dxpl_id, (void **)buf},
         EVENT(es_id)));
 }
 

@@ -18,9 +18,9 @@ static int
 run_unfiltered(const struct execution *execution, bool *has_filtered)
 {
     struct store *store = execution->container->store;
-    struct flow flow = {.batch = {.store = store,
-                                  .direction = execution->transfer->direction,
-                                  .fills_holes = comm_size(store_comm(store)) == 1}};
+    struct flow flow;
+    flow_init(&flow, store, execution->transfer->direction);
+    flow.batch.fills_holes = comm_size(store_comm(store)) == 1;
     int status = 0;
     for (const struct job *job = execution->jobs; job < execution->jobs + execution->count && status >= 0; job++) {
         /* The sources of a virtual dataset may be datasets of this call. */

@@ -124,9 +124,10 @@ static int
 move_independent_chunks(struct collective *collective)
 {
     const struct execution *execution = collective->execution;
-    struct flow flow = {.batch = {.store = execution->container->store, .direction = execution->transfer->direction},
-                        .takes_chunk = takes_independent_chunk,
-                        .takes_data = &collective->scheme};
+    struct flow flow;
+    flow_init(&flow, execution->container->store, execution->transfer->direction);
+    flow.takes_chunk = takes_independent_chunk;
+    flow.takes_data = &collective->scheme;
     int status = 0;
     for (const struct job *job = execution->jobs; job < execution->jobs + execution->count && status == 0; job++)
         if (job->storage->layout.class == H5D_CHUNKED && !job_is_filtered(job))
@@ -140,7 +141,8 @@ run_flow(struct collective *collective)
 {
     const struct execution *execution = collective->execution;
     const enum transfer_direction direction = execution->transfer->direction;
-    struct flow flow = {.batch = {.store = execution->container->store, .direction = direction}};
+    struct flow flow;
+    flow_init(&flow, execution->container->store, direction);
     int status = 0;
     if (!moves_alone(collective)) {
         flow.batch.comm = collective->comm;

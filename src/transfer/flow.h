@@ -15,13 +15,28 @@ struct flow {
     /* Optional: says which of the job's chunks this flow moves. */
     bool (*takes_chunk)(void *data, const struct job *job, haddr_t addr);
     void *takes_data;
-    /* Private, and zero to begin with. */
+    /* Private. */
     const struct job *job;
     haddr_t tile_addr;
     bool skips_tile;
     struct staging *staging;
     struct external_cursor external;
 };
+
+/* For a process alone. Field by field, because clearing the whole struct is a tenth of a tiny transfer's time. */
+static inline void
+flow_init(struct flow *flow, struct store *store, enum transfer_direction direction)
+{
+    flow->batch.store = store;
+    flow->batch.direction = direction;
+    flow->batch.comm = NULL;
+    flow->batch.makes_collective_requests = flow->batch.fills_holes = flow->batch.has_failed = false;
+    flow->batch.held.count = 0;
+    flow->batch.lists = NULL;
+    flow->takes_chunk = NULL;
+    flow->staging = NULL;
+    flow->external.file = NULL;
+}
 
 int flow_add(struct flow *flow, const struct job *job);
 
