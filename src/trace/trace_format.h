@@ -53,16 +53,14 @@ enum trace_record {
 };
 
 /* An operation is named after the call, whatever its version and its _by_name, _by_idx, _anon or _async form. */
-#define TRACE_OPERATIONS(X)                                                                                      \
-    X(H5Fcreate)                                                                                                 \
-    X(H5Fopen)                                                                                                   \
-    X(H5Fflush)                                                                                                  \
-    X(H5Fclose)                                                                                                  \
-    X(H5Fdelete) X(H5Gcreate) X(H5Gopen) X(H5Gflush) X(H5Gclose) X(H5Dcreate) X(H5Dopen) X(H5Dread) X(H5Dwrite)  \
-        X(H5Dread_multi) X(H5Dwrite_multi) X(H5Dread_chunk) X(H5Dwrite_chunk) X(H5Dset_extent) X(H5Dflush)       \
-            X(H5Drefresh) X(H5Dclose) X(H5Acreate) X(H5Aopen) X(H5Aread) X(H5Awrite) X(H5Adelete) X(H5Arename)   \
-                X(H5Aiterate) X(H5Aclose) X(H5Oopen) X(H5Ocopy) X(H5Ovisit) X(H5Oflush) X(H5Oclose) X(H5Lcreate) \
-                    X(H5Ldelete) X(H5Lmove) X(H5Literate) X(H5Tcommit) X(H5Topen)
+/* clang-format off */
+#define TRACE_OPERATIONS(X) \
+    X(H5Fcreate) X(H5Fopen) X(H5Fflush) X(H5Fclose) X(H5Fdelete) X(H5Gcreate) X(H5Gopen) X(H5Gflush) X(H5Gclose) \
+    X(H5Dcreate) X(H5Dopen) X(H5Dread) X(H5Dwrite) X(H5Dread_multi) X(H5Dwrite_multi) X(H5Dread_chunk) \
+    X(H5Dwrite_chunk) X(H5Dset_extent) X(H5Dflush) X(H5Drefresh) X(H5Dclose) X(H5Acreate) X(H5Aopen) X(H5Aread) \
+    X(H5Awrite) X(H5Adelete) X(H5Arename) X(H5Aiterate) X(H5Aclose) X(H5Oopen) X(H5Ocopy) X(H5Ovisit) \
+    X(H5Oflush) X(H5Oclose) X(H5Lcreate) X(H5Ldelete) X(H5Lmove) X(H5Literate) X(H5Tcommit) X(H5Topen)
+/* clang-format on */
 
 enum trace_operation {
 #define X(name) OPERATION_##name,
