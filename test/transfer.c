@@ -166,6 +166,26 @@ TEST(a_dataset_without_storage_reads_as_zero_bytes)
     OK(H5Fclose(file));
 }
 
+TEST(a_growing_index_leaves_little_space_unused)
+{
+    enum {
+        COUNT = 200000
+    };
+    int *values = calloc(COUNT, sizeof *values);
+    hid_t fapl = OK(H5Pcreate(H5P_FILE_ACCESS)), dcpl = list_for(CHUNKED, 1);
+    OK(H5Pset_libver_bounds(fapl, H5F_LIBVER_LATEST, H5F_LIBVER_LATEST));
+    hid_t file = OK(H5Fcreate("transfer.h5", H5F_ACC_TRUNC, H5P_DEFAULT, fapl));
+    hid_t space = OK(H5Screate_simple(1, (hsize_t[]){COUNT}, (hsize_t[]){H5S_UNLIMITED}));
+    hid_t dataset = OK(H5Dcreate2(file, "values", H5T_NATIVE_INT, space, H5P_DEFAULT, dcpl, H5P_DEFAULT));
+    OK(H5Dwrite(dataset, H5T_NATIVE_INT, H5S_ALL, H5S_ALL, H5P_DEFAULT, values));
+    hsize_t nbytes;
+    OK(H5Fflush(file, H5F_SCOPE_LOCAL) | H5Fget_filesize(file, &nbytes));
+    assert_in_range(OK(H5Fget_freespace(file)), 0, nbytes / 30);
+    OK(H5Dclose(dataset) | H5Sclose(space) | H5Pclose(dcpl) | H5Pclose(fapl));
+    OK(H5Fclose(file));
+    free(values);
+}
+
 TEST(external_files_lie_end_to_end)
 {
     short values[10] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9}, raw[6];
@@ -243,6 +263,7 @@ main(void)
         cmocka_unit_test(strings_survive_fill_values_and_points_that_come_twice),
         cmocka_unit_test(deleting_strings_gives_their_space_back),
         cmocka_unit_test(a_dataset_without_storage_reads_as_zero_bytes),
+        cmocka_unit_test(a_growing_index_leaves_little_space_unused),
         cmocka_unit_test(external_files_lie_end_to_end),
         cmocka_unit_test(long_transfers_are_right_with_workers_and_threads),
     };

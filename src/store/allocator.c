@@ -153,8 +153,11 @@ leave_room_for_metadata(struct store *store)
     /* Less than the least size would mostly stay unused, and that is too much for a small file after its first run. */
     bool is_affordable = space->least_run_nbytes > DEFAULT_RUN_NBYTES || space->grown_nbytes >= 16 * DEFAULT_RUN_NBYTES;
     hsize_t run_nbytes = is_affordable ? space->open_run_nbytes : space->end;
+    /* An index grows by blocks of one size, which would leave any remainder of the room unused. */
     if (nbytes < space->least_run_nbytes)
         nbytes = space->least_run_nbytes - MIN(run_nbytes, space->least_run_nbytes);
+    else
+        nbytes -= nbytes % MAX(1, space->latest_block_nbytes);
     /* Where the blocks are too large for the room, it would pile up. */
     if (ranges_first_fit(&space->free[METADATA_POOL], MAX(nbytes / 2, 1), &(struct range){0}))
         nbytes = 0;
@@ -193,6 +196,7 @@ take_from_end(struct store *store, unsigned pool, hsize_t nbytes, hsize_t alignm
         space->blank = (struct range){*addr, nbytes};
     if (pool == METADATA_POOL) {
         space->open_run_nbytes += nbytes;
+        space->latest_block_nbytes = nbytes;
         space->metadata_nbytes += nbytes;
     }
     TRY(ranges_add(&space->free[space->page_nbytes ? LARGE_POOL : METADATA_POOL],

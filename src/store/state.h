@@ -61,6 +61,7 @@ struct allocator {
     hsize_t page_nbytes, alignment, alignment_threshold;
     /* For sizing the runs of metadata. The first is 0 if there are none. */
     hsize_t least_run_nbytes, open_run_nbytes, metadata_nbytes, grown_nbytes;
+    hsize_t latest_block_nbytes; /* of the last metadata that made the file grow */
     H5FD_mem_t pool_types[H5FD_MEM_NTYPES];
     bool is_drivers; /* the driver has address spaces of its own and hands out new space */
     bool has_changed;
