@@ -27,16 +27,30 @@ static struct image {
     uint8_t bytes[MAX_FILE_NBYTES];
 } seeds[NSEEDS], damaged;
 
+static void
+image_load(struct image *image)
+{
+    FILE *file = fopen(path, "rb");
+    assert_non_null(file);
+    image->nbytes = fread(image->bytes, 1, MAX_FILE_NBYTES, file);
+    assert_true(feof(file));
+    fclose(file);
+}
+
+static void
+image_save(const struct image *image)
+{
+    FILE *file = fopen(path, "wb");
+    if (!file || fwrite(image->bytes, 1, image->nbytes, file) != image->nbytes || fclose(file) != 0)
+        abort();
+}
+
 static int
 make_seeds(void **state __attribute__((unused)))
 {
     for (unsigned i = 0; i < NSEEDS; i++) {
         seed_file(path, i);
-        FILE *file = fopen(path, "rb");
-        assert_non_null(file);
-        seeds[i].nbytes = fread(seeds[i].bytes, 1, MAX_FILE_NBYTES, file);
-        assert_true(feof(file));
-        fclose(file);
+        image_load(&seeds[i]);
     }
     return H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
 }
@@ -82,9 +96,7 @@ damage(unsigned number)
 static unsigned
 use(const struct image *image, bool changes)
 {
-    FILE *file = fopen(path, "wb");
-    if (!file || fwrite(image->bytes, 1, image->nbytes, file) != image->nbytes || fclose(file) != 0)
-        abort();
+    image_save(image);
     return exercise_file(H5Fopen(path, changes ? H5F_ACC_RDWR : H5F_ACC_RDONLY, H5P_DEFAULT), changes);
 }
 
@@ -128,6 +140,25 @@ TEST(repaired_checksums_hide_a_change)
     assert_int_equal(use(&damaged, false), nvalues);
 }
 
+TEST(a_false_size_is_not_copied)
+{
+    static const uint8_t values[0x1234], size[8] = {0x34, 0x12};
+    hid_t file = OK(H5Fcreate(path, H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT));
+    hid_t space = OK(H5Screate_simple(1, &(hsize_t){sizeof values}, NULL));
+    hid_t dataset = OK(H5Dcreate2(file, "data", H5T_NATIVE_UINT8, space, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT));
+    OK(H5Dwrite(dataset, H5T_NATIVE_UINT8, H5S_ALL, H5S_ALL, H5P_DEFAULT, values));
+    OK(H5Dclose(dataset));
+    OK(H5Sclose(space));
+    OK(H5Fclose(file));
+    image_load(&damaged);
+    for (uint8_t *at; (at = memmem(damaged.bytes, damaged.nbytes, size, sizeof size));)
+        at[3] = 1;
+    image_save(&damaged);
+    file = OK(H5Fopen(path, H5F_ACC_RDWR, H5P_DEFAULT));
+    FAILS_WITH(H5Ocopy(file, "data", file, "copy", H5P_DEFAULT, H5P_DEFAULT), "past the end of the file");
+    OK(H5Fclose(file));
+}
+
 TEST(damaged_files_do_no_harm)
 {
     unsigned *number = mmap(NULL, sizeof *number, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
@@ -155,8 +186,8 @@ main(int argc, char **argv)
         first_case = (unsigned)strtoul(argv[1], NULL, 10);
         ncases = (unsigned)strtoul(argv[2], NULL, 10);
     }
-    const struct CMUnitTest tests[] = {cmocka_unit_test(whole_files_can_be_used),
-                                       cmocka_unit_test(repaired_checksums_hide_a_change),
-                                       cmocka_unit_test(damaged_files_do_no_harm)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(whole_files_can_be_used), cmocka_unit_test(repaired_checksums_hide_a_change),
+        cmocka_unit_test(a_false_size_is_not_copied), cmocka_unit_test(damaged_files_do_no_harm)};
     return cmocka_run_group_tests(tests, make_seeds, NULL);
 }

@@ -119,6 +119,9 @@ copy_range(struct copying *copying, hsize_t count)
     struct layout *layout = &copying->to->layout;
     if (count == 0)
         return 0;
+    /* Checked first, because a copy within one file would make room for a false size. */
+    if (!store_holds(copying->from->container->store, H5FD_MEM_DRAW, copying->from->layout.addr, count * from_nbytes))
+        return FAIL(DATASET, BADRANGE, "the dataset's values run past the end of the file");
     TRY(store_allocate(copying->to->container->store, H5FD_MEM_DRAW, count * to_nbytes, &layout->addr));
     layout->is_changed = true;
     for (hsize_t first = 0, step; first < count; first += step) {
