@@ -140,19 +140,26 @@ TEST(repaired_checksums_hide_a_change)
     assert_int_equal(use(&damaged, false), nvalues);
 }
 
+/* The chunks of an implicit index lie in one range, whose size follows from the dataspace alone. */
 TEST(a_false_size_is_not_copied)
 {
-    static const uint8_t values[0x1234], size[8] = {0x34, 0x12};
-    hid_t file = OK(H5Fcreate(path, H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT));
-    hid_t space = OK(H5Screate_simple(1, &(hsize_t){sizeof values}, NULL));
-    hid_t dataset = OK(H5Dcreate2(file, "data", H5T_NATIVE_UINT8, space, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT));
-    OK(H5Dwrite(dataset, H5T_NATIVE_UINT8, H5S_ALL, H5S_ALL, H5P_DEFAULT, values));
-    OK(H5Dclose(dataset));
+    static const uint8_t size[8] = {0x34, 0x12};
+    static struct image whole;
+    hid_t fapl = OK(H5Pcreate(H5P_FILE_ACCESS)), dcpl = seed_dcpl(10, 1);
+    OK(H5Pset_libver_bounds(fapl, H5F_LIBVER_LATEST, H5F_LIBVER_LATEST));
+    OK(H5Pset_alloc_time(dcpl, H5D_ALLOC_TIME_EARLY));
+    hid_t file = OK(H5Fcreate(path, H5F_ACC_TRUNC, H5P_DEFAULT, fapl));
+    hid_t space = OK(H5Screate_simple(2, (hsize_t[]){0x1234, 1}, NULL));
+    OK(H5Dclose(OK(H5Dcreate2(file, "data", H5T_NATIVE_UINT8, space, H5P_DEFAULT, dcpl, H5P_DEFAULT))));
     OK(H5Sclose(space));
+    OK(H5Pclose(dcpl));
+    OK(H5Pclose(fapl));
     OK(H5Fclose(file));
-    image_load(&damaged);
+    image_load(&whole);
+    damaged = whole;
     for (uint8_t *at; (at = memmem(damaged.bytes, damaged.nbytes, size, sizeof size));)
         at[3] = 1;
+    checksums_repair(whole.bytes, damaged.bytes, whole.nbytes);
     image_save(&damaged);
     file = OK(H5Fopen(path, H5F_ACC_RDWR, H5P_DEFAULT));
     FAILS_WITH(H5Ocopy(file, "data", file, "copy", H5P_DEFAULT, H5P_DEFAULT), "past the end of the file");

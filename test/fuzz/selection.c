@@ -14,7 +14,7 @@ use(hid_t space)
     H5Sget_select_hyper_blocklist(space, 0, 2, corners);
     H5Sget_select_elem_pointlist(space, 0, 2, corners);
     H5Sselect_shape_same(space, space);
-    if (H5Sget_select_npoints(space) > 1 << 16)
+    if ((hsize_t)H5Sget_select_npoints(space) > 1 << 16)
         return;
     H5Sencode2(space, encoded, &(size_t){sizeof encoded}, H5P_DEFAULT);
     H5Sclose(H5Scombine_select(space, H5S_SELECT_XOR, space));
