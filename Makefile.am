@@ -81,7 +81,8 @@ test_link_flags = -no-install
 stage = $(abs_builddir)/stage
 check-local: $(check_PROGRAMS)
 	@rm -rf $(stage) && $(MAKE) -s install DESTDIR=$(stage) >install.log 2>&1 || { cat install.log; exit 1; }
-	@H5LOOM_PREFIX='$(stage)$(prefix)' CC='$(CC)' CFLAGS='$(CFLAGS)' MPIEXEC='$(MPIEXEC)' $(srcdir)/test/run $(TESTS_MATCHING)
+	@H5LOOM_PREFIX='$(stage)$(prefix)' CC='$(CC)' CFLAGS='$(CFLAGS)' MPIEXEC='$(MPIEXEC)' \
+		$(srcdir)/test/run '$(TESTS_MATCHING)'
 
 bench: all
 	@CC='$(CC)' MPIEXEC='$(MPIEXEC)' $(srcdir)/bench/run
