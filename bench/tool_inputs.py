@@ -9,7 +9,7 @@ field = ((np.floor(4096 * np.sin(np.arange(COUNT) / 3000)) + noise) / 64).astype
 
 for name in ("packed1.h5", "packed2.h5"):
     with h5py.File(name, "w") as file:
-        file.create_dataset("field", data=field, chunks=(1 << 17,), compression="gzip", compression_opts=1, shuffle=True)
+        file.create_dataset("field", data=np.tile(field, 3), chunks=(1 << 17,), compression="gzip", compression_opts=1, shuffle=True)
 with h5py.File("plain.h5", "w") as file:
     file.create_dataset("field", data=field[:4_000_000].reshape(2000, 2000), chunks=(250, 250))
 with h5py.File("printed.h5", "w") as file:

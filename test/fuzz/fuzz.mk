@@ -2,12 +2,12 @@
 #   make -f SOURCE/test/fuzz/fuzz.mk -j2 run SECONDS=600      or run-file, run-type, ...
 # The corpus of each target starts with what our tests make. "make damage" builds test/damage.c in the same way.
 top := $(abspath $(dir $(lastword $(MAKEFILE_LIST)))../..)
-targets := file type selection plist transform type_text
+targets := file type selection plist transform type_text trace
 SECONDS = 600
 vpath %.c $(top)
 
 CC = clang
-CPPFLAGS = -D_GNU_SOURCE -I. -I$(top)/src/include -I$(top)/src -I$(top)/test -DHAVE_LIBDEFLATE
+CPPFLAGS = -D_GNU_SOURCE -I. -I$(top)/src/include -I$(top)/src -I$(top)/test -I$(top)/tools -DHAVE_LIBDEFLATE
 CFLAGS = -std=gnu11 -O1 -gline-tables-only -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all -MMD
 LDLIBS = -lcmocka -lz -ldeflate -lsz -lm -ldl -lpthread
 objects := $(patsubst $(top)/%.c,%.o,$(wildcard $(top)/src/*/*.c))
@@ -25,6 +25,10 @@ $(patsubst %,test/fuzz/%.o,type selection plist): CPPFLAGS += -DH5LOOM_BUILDING
 	@mkdir -p $(@D)
 	$(CC) $(CPPFLAGS) $(CFLAGS) -c $< -o $@
 
+trace: $(patsubst $(top)/%.c,%.o,$(filter-out %/main.c %/report.c,$(wildcard $(top)/tools/h5trace/*.c)))
+trace: tools/lib/tool.o tools/lib/text.o tools/lib/progress.o
+# The reader says on standard error what is wrong with each input.
+run-trace: FUZZ_FLAGS += -close_fd_mask=2
 $(targets): %: test/fuzz/%.o $(objects)
 	$(CC) $(CFLAGS) -fsanitize=fuzzer $^ $(LDLIBS) -o $@
 seeds: test/fuzz/seeds.o $(objects)
@@ -40,4 +44,4 @@ run-%: % | corpus
 
 .PHONY: all run
 .SECONDARY:
--include $(wildcard src/*/*.d test/*.d test/*/*.d)
+-include $(wildcard src/*/*.d test/*.d test/*/*.d tools/*/*.d)

@@ -67,6 +67,10 @@ main(void)
     static const char *const transforms[] = {"x", "(5/9.0)*(x-32)", "-x*x+2e3/x", "x/-1 - (+3)"};
     save_files();
     save_lists();
+    OK(H5LOOMtrace_start("trace"));
+    OK(H5LOOMtrace_phase("seed"));
+    seed_file("traced.h5", 0);
+    OK(H5LOOMtrace_stop());
     for (unsigned i = 0; i < COUNT_OF(transforms); i++)
         save("transform/", i, transforms[i], strlen(transforms[i]));
     for (unsigned i = 0; i < NSEED_TYPES; i++) {
