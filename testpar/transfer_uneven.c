@@ -64,6 +64,64 @@ TEST(ranks_write_different_parts_of_a_compact_dataset)
     assert_stored("uneven.h5", "b", 2000, 0);
 }
 
+TEST(the_later_write_to_a_compact_dataset_wins_and_is_copied)
+{
+    hid_t together = make_dataset(file, "a", COMPACT), apart = make_dataset(file, "b", COMPACT);
+    int *all = calloc((size_t)nranks * BLOCK, sizeof *all);
+    OK(H5Dwrite(together, H5T_NATIVE_INT, H5S_ALL, H5S_ALL, H5P_DEFAULT, all));
+    OK(H5Dwrite(together, H5T_NATIVE_INT, H5S_BLOCK, mine, dxpl, fill_my_block(values[0], 1000)));
+    OK(H5Dwrite(apart, H5T_NATIVE_INT, H5S_ALL, H5S_ALL, H5P_DEFAULT, all));
+    MPI_Barrier(MPI_COMM_WORLD);
+    usleep(1000);
+    for (int i = 0; i < nranks * BLOCK; i++)
+        all[i] = 2000 + i;
+    if (rank == 0)
+        OK(H5Dwrite(apart, H5T_NATIVE_INT, H5S_ALL, H5S_ALL, H5P_DEFAULT, all));
+    OK(H5Ocopy(file, "b", file, "c", H5P_DEFAULT, H5P_DEFAULT));
+    free(all);
+    close_all(file);
+    assert_stored("uneven.h5", "a", 1000, 0);
+    assert_stored("uneven.h5", "b", 2000, 0);
+    assert_stored("uneven.h5", "c", 2000, 0);
+}
+
+TEST(an_edge_chunk_of_strings_keeps_its_fill_value)
+{
+    const hsize_t total = 5 * (hsize_t)nranks;
+    const char *fill = "none", *strings[5] = {"a", "b", "c", "d", "e"};
+    hid_t type = OK(H5Tcopy(H5T_C_S1)), dcpl = OK(H5Pcreate(H5P_DATASET_CREATE)), block = select_my_block(5);
+    hid_t space = OK(H5Screate_simple(1, &total, (hsize_t[]){H5S_UNLIMITED})),
+          last = select_range(total + 1, total - 1, 2);
+    OK(H5Tset_size(type, H5T_VARIABLE));
+    OK(H5Pset_chunk(dcpl, 1, (hsize_t[]){4}) | H5Pset_deflate(dcpl, 1) | H5Pset_fill_value(dcpl, type, &fill));
+    hid_t dataset = OK(H5Dcreate2(file, "a", type, space, H5P_DEFAULT, dcpl, H5P_DEFAULT));
+    OK(H5Dwrite(dataset, type, H5S_BLOCK, block, dxpl, strings));
+    OK(H5Dset_extent(dataset, (hsize_t[]){total + 1}));
+    OK(H5Fflush(file, H5F_SCOPE_LOCAL));
+    char *read_back[2];
+    OK(H5Dread(dataset, type, H5S_BLOCK, last, dxpl, read_back));
+    assert_string_equal(read_back[0], "e");
+    assert_string_equal(read_back[1], fill);
+    OK(H5free_memory(read_back[0]) | H5free_memory(read_back[1]));
+    OK(H5Tclose(type) | H5Pclose(dcpl) | H5Sclose(block) | H5Sclose(space) | H5Sclose(last));
+    close_all(file);
+}
+
+TEST(one_rank_closes_the_library_between_files)
+{
+    for (int round = 0; round < 2; round++) {
+        H5D_rw_multi_t record = my_record(make_dataset(file, "a", CHUNKED), round);
+        OK(H5Dwrite_multi(dxpl, 1, &record));
+        close_all(file);
+        assert_stored("uneven.h5", "a", 1000 * (round + 1), 0);
+        OK(tear_down(NULL));
+        if (rank == 0)
+            OK(H5close());
+        OK(set_up(NULL));
+    }
+    OK(H5Fclose(file));
+}
+
 TEST(a_bad_argument_on_one_rank_fails_on_all_and_writes_nothing)
 {
     static const char *const causes[] = {"dataset", "different numbers of elements", "buffer is NULL", "not within",
@@ -317,6 +375,9 @@ TEST(an_io_error_on_one_rank_is_an_error_on_all)
 static const struct CMUnitTest tests[] = {
     cmocka_unit_test_setup_teardown(ranks_list_different_compressed_datasets, set_up, tear_down),
     cmocka_unit_test_setup_teardown(ranks_write_different_parts_of_a_compact_dataset, set_up, tear_down),
+    cmocka_unit_test_setup_teardown(the_later_write_to_a_compact_dataset_wins_and_is_copied, set_up, tear_down),
+    cmocka_unit_test_setup_teardown(an_edge_chunk_of_strings_keeps_its_fill_value, set_up, tear_down),
+    cmocka_unit_test_setup_teardown(one_rank_closes_the_library_between_files, set_up, tear_down),
     cmocka_unit_test_setup_teardown(a_bad_argument_on_one_rank_fails_on_all_and_writes_nothing, set_up, tear_down),
     cmocka_unit_test_setup_teardown(a_rank_with_no_datasets_takes_part, set_up, tear_down),
     cmocka_unit_test_setup_teardown(a_compressed_write_converts_beside_a_compact_dataset, set_up, tear_down),

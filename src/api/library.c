@@ -77,6 +77,7 @@ on_mpi_finalize(MPI_Comm comm UNUSED, int key UNUSED, void *value UNUSED, void *
     api_enter(&call, API_NO_START, -1);
     call.result = 0;
     library_close();
+    comm_shutdown();
     api_leave(&call);
     return MPI_SUCCESS;
 }
@@ -214,6 +215,5 @@ library_close(void)
     errors_shutdown();
     plugin_shutdown();
     workers_shutdown();
-    comm_shutdown();
     library_is_open = library_is_closing = false;
 }

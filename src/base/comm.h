@@ -40,7 +40,7 @@ struct comm *comm_create(MPI_Comm mpi);
 int comm_check(int mpi_result, const char *what);
 #endif
 void comm_destroy(struct comm *comm);
-/* Frees what is kept between files for the ranks of MPI_COMM_WORLD. */
+/* Frees what is kept between files for the ranks of MPI_COMM_WORLD. Not for H5close, which one rank may call alone. */
 void comm_shutdown(void);
 
 enum comm_operation {

@@ -11,6 +11,7 @@
 #include "object/merge.h"
 #include "object/path.h"
 #include "object/visit.h"
+#include "transfer/transfer.h"
 
 enum stage {
     STAGE_BEGUN,
@@ -303,6 +304,9 @@ copy_object(const struct location *source, const char *source_path, const struct
     TRY(site_find(target, target_path, lcpl_id, H5P_DEFAULT, &site));
     TRY(path_find(source, source_path, H5P_DEFAULT, &original));
     struct file *file = site.group.file;
+    /* Every rank must copy the same values, whoever wrote them. */
+    if (store_comm(file_container(original.file)->store) == store_comm(file_container(file)->store))
+        TRY(transfer_file_flush(file_container(original.file)));
     AUTO(copy) copy = {.target = file, .flags = options->flags, .merge = {.target = file, .options_id = ocpypl_id}};
     int status = copy_tree(&copy, &original, &site);
     for (const struct job *job = copy.first; job && store_is_writable(file_container(file)->store); job = job->next)

@@ -1,32 +1,42 @@
 #include "transfer/compact.h"
 
+#include <time.h>
+
 #include "base/sort.h"
 #include "transfer/transfer_file.h"
 
-/* For each byte: 0 if this rank has not written it, and otherwise the value with WRITTEN set. */
+/* For each byte: 0 if this rank has not written it, and otherwise the write's stamp with the value in the low bits. */
 struct compact_patch {
     size_t nbytes;
-    uint16_t bytes[];
+    uint64_t bytes[];
 };
 
-enum {
-    WRITTEN = 0x100
-};
+/* Orders writes by the microsecond, and then by rank, so that an element comes whole from one of them. */
+static uint64_t
+stamp_now(const struct comm *comm)
+{
+    static const time_t EPOCH = 1700000000;
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    const uint64_t microseconds = (uint64_t)MAX(now.tv_sec - EPOCH, 1) * 1000000 + (uint64_t)now.tv_nsec / 1000;
+    return microseconds << 13 | (uint64_t)comm->rank % 32 << 8;
+}
 
 struct compact_run {
     const struct job *job;
     struct scratch scratch;
     struct compact_patch *patch;
+    uint64_t stamp;
 };
 
 static void
-patch_note(struct compact_patch *patch, const struct storage *storage, const struct piece *piece)
+patch_note(struct compact_patch *patch, uint64_t stamp, const struct storage *storage, const struct piece *piece)
 {
     const size_t size = storage->type->nbytes;
     for (size_t run = 0; run < piece->count; run++) {
         const size_t start = (piece->file + run * piece->file_step) * size;
         for (size_t i = start; i < start + piece->length * size; i++)
-            patch->bytes[i] = WRITTEN | storage->layout.compact[i];
+            patch->bytes[i] = stamp | storage->layout.compact[i];
     }
 }
 
@@ -37,7 +47,7 @@ visit(void *data, struct tile *tile)
     struct storage *storage = run->job->storage;
     TRY(job_move_image(run->job, &run->scratch, tile->pieces, tile->count, storage->layout.compact));
     for (size_t i = 0; run->patch && i < tile->count; i++)
-        patch_note(run->patch, storage, &tile->pieces[i]);
+        patch_note(run->patch, run->stamp, storage, &tile->pieces[i]);
     return 0;
 }
 
@@ -62,10 +72,12 @@ compact_run(const struct job *job)
     struct storage *storage = job->storage;
     struct compact_run run = {.job = job};
     if (job->transfer->direction == TRANSFER_WRITE && job->entry->file_space->nselected) {
-        if (storage_peers(storage))
+        if (storage_peers(storage)) {
             TRY_POINTER(run.patch = patch_for(storage));
-        else
+            run.stamp = stamp_now(storage_peers(storage));
+        } else {
             storage->layout.is_changed = true;
+        }
     }
     int status = job_plan(job, visit, &run);
     scratch_release(&run.scratch);
@@ -95,8 +107,8 @@ merge_into(struct storage *storage, const struct comm *comm)
     if (comm_agree(comm, votes ? 0 : -1) < 0 || !votes)
         return -1;
     const struct compact_patch *patch = map_get(&storage->container->transfer->patches, storage->header);
-    for (size_t i = 0; patch && i < nbytes; i++)
-        votes[i] = patch->bytes[i] ? (uint64_t)comm->rank << 16 | patch->bytes[i] : 0;
+    if (patch)
+        memcpy(votes, patch->bytes, nbytes * sizeof *votes);
     TRY(comm_reduce(comm, COMM_MAX, votes, nbytes));
     for (size_t i = 0; i < nbytes; i++)
         if (votes[i])

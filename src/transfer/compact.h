@@ -2,7 +2,7 @@
  * Compact datasets, whose values are part of their header.
  *
  * Under MPI-IO all ranks must hold the same header. So a rank notes the bytes that it writes in a patch, and the
- * patches are merged at the end of a collective write and before each flush. Where they overlap, the highest rank wins.
+ * patches are merged around a collective write, and before each copy and flush. Where they overlap, the later wins.
  */
 #ifndef TRANSFER_COMPACT_H
 #define TRANSFER_COMPACT_H

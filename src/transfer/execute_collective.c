@@ -176,6 +176,9 @@ write_all(struct collective *collective)
 {
     struct execution *execution = collective->execution;
     const bool has_peers = collective->comm->size > 1, packs_blobs = collective->features & HAS_BLOBS && has_peers;
+    /* Clocks need not be trusted to put earlier independent writes before this one. */
+    if (collective->features & HAS_COMPACT && has_peers)
+        TRY(compact_merge(execution->container));
     if (packs_blobs)
         TRY(blob_writer_prepare(&collective->blobs, execution->transfer, execution->jobs, execution->count,
                                 execution->container));

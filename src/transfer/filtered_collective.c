@@ -9,6 +9,7 @@
 #include "base/sort.h"
 #include "base/workers.h"
 #include "trace/recorder.h"
+#include "transfer/allocation.h"
 #include "transfer/chunk.h"
 #include "transfer/chunk_cache.h"
 #include "transfer/chunk_group.h"
@@ -375,8 +376,10 @@ add_part(struct writer *writer, const struct tile *tile, const struct slice *sli
 {
     const struct storage *storage = writer->job->storage;
     const size_t size = storage->type->nbytes, start = writer->parts.nbytes;
-    const struct part part = {slice->count, slice->nelements,
-                              tile->nselected == chunk_nelements_within(storage, tile->place, storage->space.dims)};
+    /* Filling a new image with variable-length values would change the file on the owner alone. */
+    const bool covers_chunk = tile->nselected == chunk_nelements_within(storage, tile->place, storage->space.dims) &&
+                              !allocation_fill_has_blobs(storage);
+    const struct part part = {slice->count, slice->nelements, covers_chunk};
     TRY(buffer_append(&writer->parts, &part, sizeof part));
     TRY(buffer_append(&writer->parts, slice->pieces, slice->count * sizeof *slice->pieces));
     const size_t packed_start = writer->parts.nbytes;

@@ -51,7 +51,7 @@ int transfer_run_alone(enum transfer_direction direction, const struct transfer_
 /* Puts the fill value into the entry's memory selection, as a read of storage that was never written does. */
 int transfer_fill(const struct transfer_entry *entry, hid_t dxpl_id);
 
-/* A file calls these after opening, before each flush or closing commit, and before it is freed. Collective. */
+/* A file calls these after opening, before each flush, closing commit or copy, and before it is freed. Collective. */
 int transfer_file_open(struct container *container);
 int transfer_file_flush(struct container *container);
 void transfer_file_close(struct container *container);

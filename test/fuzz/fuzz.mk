@@ -7,7 +7,7 @@ SECONDS = 600
 vpath %.c $(top)
 
 CC = clang
-CPPFLAGS = -D_GNU_SOURCE -I. -I$(top)/src/include -I$(top)/src -I$(top)/test -I$(top)/tools -DHAVE_LIBDEFLATE
+CPPFLAGS = -D_GNU_SOURCE -I. -I$(top)/src/include -I$(top)/src -I$(top) -I$(top)/test -I$(top)/tools -DHAVE_LIBDEFLATE
 CFLAGS = -std=gnu11 -O1 -gline-tables-only -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all -MMD
 LDLIBS = -lcmocka -lz -ldeflate -lsz -lm -ldl -lpthread
 objects := $(patsubst $(top)/%.c,%.o,$(wildcard $(top)/src/*/*.c))
