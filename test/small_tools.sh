@@ -21,6 +21,11 @@ refuses "group <x> doesn't exist" h5copy -i sample.h5 -s grid -o out.h5 -d x/gri
 refuses '<c> already exists' h5copy -i sample.h5 -s grid -o out.h5 -d c
 refuses 'no flag "deep"' h5copy -f deep -i sample.h5 -s grid -o out.h5 -d e
 refuses 'no <absent> in sample.h5' h5copy -i sample.h5 -s absent -o new.h5 -d e
+(
+    trap '' XFSZ
+    ulimit -f $(($(wc -c <out.h5) / 1024 + 2))
+    refuses 'File too large' h5copy -i sample.h5 -s / -o out.h5 -d e
+)
 cmp before.h5 out.h5
 [[ ! -e new.h5 ]]
 

@@ -1,8 +1,11 @@
 /* Virtual datasets: fixed, unlimited and numbered mappings, missing sources, views and cycles. */
 #include "check.h"
 
+#include <fcntl.h>
 #include <stdio.h>
+#include <sys/file.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 enum {
     FILL = -1
@@ -261,6 +264,25 @@ TEST(random_mappings_match_a_model)
     OK(H5Fclose(file));
 }
 
+TEST(a_source_that_cannot_be_opened_is_an_error)
+{
+    source_file("held.h5", 7, 2);
+    hid_t file = new_file("of held.h5"), dcpl = new_list();
+    map(dcpl, line(2, 0, 1, 1, 2), "held.h5", "s", whole(2));
+    hid_t dataset = create(file, "v", 2, dcpl);
+    int values[2], descriptor = open("held.h5", O_RDWR);
+    OK(flock(descriptor, LOCK_EX));
+    FAILS_WITH(H5Dread(dataset, H5T_NATIVE_INT, H5S_ALL, H5S_ALL, H5P_DEFAULT, values), "held.h5");
+    OK(ftruncate(descriptor, 200) | close(descriptor));
+    FAILS_WITH(H5Dread(dataset, H5T_NATIVE_INT, H5S_ALL, H5S_ALL, H5P_DEFAULT, values), "held.h5");
+    OK(remove("held.h5"));
+    EXPECT(dataset, FILL, FILL);
+    source_file("held.h5", 7, 2);
+    EXPECT(dataset, 7, 8);
+    OK(H5Dclose(dataset));
+    OK(H5Fclose(file));
+}
+
 int
 main(void)
 {
@@ -270,6 +292,7 @@ main(void)
         cmocka_unit_test(numbered_sources_may_have_gaps_and_a_prefix),
         cmocka_unit_test(random_mappings_match_a_model),
         cmocka_unit_test(overlaps_and_short_sources_leave_the_fill_value),
+        cmocka_unit_test(a_source_that_cannot_be_opened_is_an_error),
         cmocka_unit_test(nesting_works_and_a_cycle_is_an_error),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

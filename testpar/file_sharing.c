@@ -83,6 +83,91 @@ TEST(differing_metadata_is_refused_on_every_rank)
     }
 }
 
+struct label {
+    char kind;
+    long double weight;
+    char text[20];
+};
+
+static hid_t
+label_type(void)
+{
+    hid_t type = OK(H5Tcreate(H5T_COMPOUND, sizeof(struct label))), text = OK(H5Tcopy(H5T_C_S1));
+    OK(H5Tset_size(text, 20));
+    OK(H5Tinsert(type, "kind", offsetof(struct label, kind), H5T_NATIVE_CHAR));
+    OK(H5Tinsert(type, "weight", offsetof(struct label, weight), H5T_NATIVE_LDOUBLE));
+    OK(H5Tinsert(type, "text", offsetof(struct label, text), text));
+    OK(H5Tclose(text));
+    return type;
+}
+
+static void
+write_label(hid_t object, const char *name, hid_t type, int garbage, char kind)
+{
+    struct label label;
+    memset(&label, garbage, sizeof label);
+    label.kind = kind;
+    label.weight = 2;
+    memcpy(label.text, "one\0two", 8);
+    hid_t space = OK(H5Screate(H5S_SCALAR)), dcpl = OK(H5Pcreate(H5P_DATASET_CREATE));
+    OK(H5Pset_fill_value(dcpl, type, &label));
+    if (kind == 'k')
+        OK(H5Dclose(OK(H5Dcreate2(object, name, type, space, H5P_DEFAULT, dcpl, H5P_DEFAULT))));
+    hid_t attribute = OK(H5Acreate2(object, name, type, space, H5P_DEFAULT, H5P_DEFAULT));
+    OK(H5Awrite(attribute, type, &label));
+    OK(H5Aclose(attribute) | H5Sclose(space) | H5Pclose(dcpl));
+}
+
+TEST(padding_of_attributes_may_differ_between_ranks)
+{
+    hid_t type = label_type(), fapl = parallel_access(MPI_COMM_WORLD);
+    for (int is_dense = 0; is_dense < 2; is_dense++) {
+        OK(H5Pset_libver_bounds(fapl, is_dense ? H5F_LIBVER_LATEST : H5F_LIBVER_EARLIEST, H5F_LIBVER_LATEST));
+        hid_t file = OK(H5Fcreate("padded.h5", H5F_ACC_TRUNC, H5P_DEFAULT, fapl));
+        hid_t group = OK(H5Gcreate2(file, "first", H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT));
+        for (int i = 0; i < 12; i++)
+            write_label(group, (char[]){(char)('a' + i), '\0'}, type, rank + i % 2, 'k');
+        OK(H5Arename(group, "a", "renamed"));
+        OK(H5Adelete(group, "b"));
+        OK(H5Ocopy(file, "first", file, "copy", H5P_DEFAULT, H5P_DEFAULT));
+        OK(H5Ocopy(file, "first", file, "deleted", H5P_DEFAULT, H5P_DEFAULT));
+        OK(H5Ldelete(file, "deleted", H5P_DEFAULT));
+        OK(H5Fflush(file, H5F_SCOPE_LOCAL));
+        write_label(group, "differs", type, rank + 1, (char)rank);
+        OK(H5Gclose(group));
+        if (nranks > 1)
+            FAILS_WITH(H5Fclose(file), "different changes");
+        else
+            OK(H5Fclose(file));
+        file = parallel_open("padded.h5", H5F_ACC_RDONLY);
+        hid_t attribute = OK(H5Aopen_by_name(file, "copy", "renamed", H5P_DEFAULT, H5P_DEFAULT));
+        struct label label;
+        OK(H5Aread(attribute, type, &label));
+        assert_true(label.kind == 'k' && label.weight == 2);
+        assert_memory_equal(label.text, "one\0two", 8);
+        OK(H5Aclose(attribute));
+        OK(H5Fclose(file));
+    }
+    OK(H5Tclose(type) | H5Pclose(fapl));
+}
+
+TEST(an_id_that_only_some_ranks_hold_does_not_upset_closing)
+{
+    hid_t fapl = parallel_access(MPI_COMM_WORLD);
+    OK(H5Pset_fclose_degree(fapl, H5F_CLOSE_WEAK));
+    hid_t file = OK(H5Fcreate("weak.h5", H5F_ACC_TRUNC, H5P_DEFAULT, fapl));
+    hid_t group = OK(H5Gcreate2(file, "kept", H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT));
+    OK(rank ? H5Gclose(group) : H5Fclose(file));
+    OK(rank ? H5Fclose(file) : H5Gclose(group));
+    file = parallel_create("linking.h5");
+    OK(H5Lcreate_external("weak.h5", "kept", file, "link", H5P_DEFAULT, H5P_DEFAULT));
+    group = OK(H5Gopen2(file, "link", H5P_DEFAULT));
+    if (rank == 0)
+        OK(H5Fclose(OK(H5Iget_file_id(group))));
+    OK(H5Gclose(group));
+    OK(H5Fclose(file) | H5Pclose(fapl));
+}
+
 static void
 transfer_row(hid_t dataset, int row, int *values, hsize_t count, bool is_write)
 {
@@ -263,6 +348,8 @@ TEST(a_broken_promise_of_collective_reads_does_not_hang)
 static const struct CMUnitTest tests[] = {
     cmocka_unit_test(every_kind_of_file),
     cmocka_unit_test(differing_metadata_is_refused_on_every_rank),
+    cmocka_unit_test(padding_of_attributes_may_differ_between_ranks),
+    cmocka_unit_test(an_id_that_only_some_ranks_hold_does_not_upset_closing),
     cmocka_unit_test(writes_are_seen_after_a_flush_or_in_atomic_mode),
     cmocka_unit_test(hints_reach_mpi_io_and_come_back),
     cmocka_unit_test(several_files_on_several_communicators),

@@ -3,6 +3,7 @@
 #include "format/global_heap.h"
 #include "object/file.h"
 #include "object/lifetime.h"
+#include "object/padding.h"
 #include "plist/dxpl.h"
 #include "trace/recorder.h"
 #include "type/element.h"
@@ -140,7 +141,8 @@ attribute_insert(const struct location *object, const struct stored_type *type, 
 {
     GROWING_ENCODER(type_bytes, file_container(object->file)->encoding);
     GROWING_ENCODER(space_bytes, file_container(object->file)->encoding);
-    return insert_encoded(object, type, space, &type_bytes, &space_bytes, stored);
+    TRY(insert_encoded(object, type, space, &type_bytes, &space_bytes, stored));
+    return padding_note(object, stored->name, type->type, stored->values, stored->values_nbytes);
 }
 
 struct attribute_handle *
@@ -268,6 +270,15 @@ discard_later(void *data, const uint8_t *id)
 }
 
 static int
+write_stored(const struct attribute_handle *attribute, const void *stored)
+{
+    size_t nbytes = attribute->info.data_size;
+    TRY(padding_note(&attribute->at, attribute->name, attribute->type.type, stored, nbytes));
+    return attribute_store_write(file_container(attribute->at.file), attribute->at.addr, attribute->name, stored,
+                                 nbytes);
+}
+
+static int
 write_converted(const struct attribute_handle *attribute, const struct conversion *conversion, const void *values,
                 hid_t dxpl_id)
 {
@@ -288,7 +299,7 @@ write_converted(const struct attribute_handle *attribute, const struct conversio
     file.blob_discard = discard_later;
     int status = convert(attribute, conversion, &file, dxpl_id, values, stored);
     if (status == 0)
-        status = attribute_store_write(&shared->container, attribute->at.addr, attribute->name, stored, nbytes);
+        status = write_stored(attribute, stored);
     const struct buffer *unused = status == 0 ? &changes.replaced : &changes.made;
     for (size_t at = 0; at < unused->nbytes; at += blob_id_nbytes(shared->container.encoding))
         TRY(global_heap_discard(&shared->container, unused->bytes + at));
@@ -308,9 +319,8 @@ attribute_write(const struct attribute_handle *attribute, const struct type *typ
     AUTO_CONVERSION struct conversion *conversion = conversion_find(type, attribute->type.type);
     TRY_POINTER(conversion);
     RECORD_BYTES(nbytes);
-    int status = conversion->is_identity
-                     ? attribute_store_write(container, attribute->at.addr, attribute->name, values, nbytes)
-                     : write_converted(attribute, conversion, values, dxpl_id);
+    int status = conversion->is_identity ? write_stored(attribute, values)
+                                         : write_converted(attribute, conversion, values, dxpl_id);
     return lifetime_end_change(attribute->at.file, status);
 }
 
@@ -352,6 +362,8 @@ attribute_delete(const struct location *object, const char *name)
         }
     }
     int status = attribute_store_remove(container, object->addr, name);
+    if (status == 0)
+        padding_forget(object, name);
     for (struct attribute_handle *open = first_open(object); open && status == 0; open = open->next) {
         if (is_named(open, name)) {
             open->is_deleted = true;
@@ -367,6 +379,8 @@ attribute_rename(const struct location *object, const char *name, const char *ne
     struct container *container = file_container(object->file);
     TRY(store_check_writable(container->store));
     int status = attribute_store_rename(container, object->addr, name, new_name);
+    if (status == 0)
+        status = padding_note_rename(object, name, new_name);
     for (struct attribute_handle *open = first_open(object); open && status == 0; open = open->next) {
         if (is_named(open, name)) {
             char *copy;

@@ -1,6 +1,7 @@
 /* Making a dataset: checking what is asked for, choosing how to store it, and only then changing the file. */
 #include "filter/prepare.h"
 #include "object/dataset_parts.h"
+#include "object/padding.h"
 #include "object/path.h"
 #include "object/virtual.h"
 #include "type/element.h"
@@ -150,7 +151,8 @@ convert_fill_value(struct dataset *dataset, const struct fill *given)
         return 0;
     storage->fill.type = type_retain(storage->type);
     TRY_POINTER(storage->fill.value = memory_zeroed(1, storage->type->nbytes));
-    return dataset_convert_value(dataset, given->type, given->value, storage->type, storage->fill.value);
+    TRY(dataset_convert_value(dataset, given->type, given->value, storage->type, storage->fill.value));
+    return storage_peers(storage) ? padding_clear(storage->type, storage->fill.value) : 0;
 }
 
 static void

@@ -125,6 +125,7 @@ try_in(struct attempt *attempt, const char *directory, size_t length, const char
         return 0;
     }
     attempt->file = file_retain(file);
+    file->was_closed = true;
     TRY(file_close(file));
     return cache_add(shared, file, search->flags);
 }
@@ -170,10 +171,9 @@ try_everywhere(struct attempt *attempt, const char *name)
     return try_beside_real_parent(attempt, name);
 }
 
-/* If there is no file, *obstacle may say why; the caller frees it. */
-static int
-search_file(struct file *parent, const char *name, const struct external_search *search, struct file **out,
-            char **obstacle)
+int
+external_open(struct file *parent, const char *name, const struct external_search *search, struct file **out,
+              char **obstacle)
 {
     struct attempt attempt = {.parent = parent, .search = search};
     int status = try_everywhere(&attempt, name);
@@ -182,13 +182,6 @@ search_file(struct file *parent, const char *name, const struct external_search 
     *out = attempt.file;
     *obstacle = attempt.obstacle;
     return status;
-}
-
-int
-external_open(struct file *parent, const char *name, const struct external_search *search, struct file **out)
-{
-    AUTO_FREE char *obstacle = NULL;
-    return search_file(parent, name, search, out, &obstacle);
 }
 
 /* Lets the access list's callback change the flags and the file access list. */
@@ -221,7 +214,7 @@ open_link_file(const struct location *group, const char *file_name, const char *
     fapl->close_degree = H5F_CLOSE_WEAK;
     search->prefix = lapl->external_prefix;
     AUTO_FREE char *obstacle = NULL;
-    TRY(search_file(group->file, file_name, search, out, &obstacle));
+    TRY(external_open(group->file, file_name, search, out, &obstacle));
     if (!*out)
         (void)FAIL(LINK, CANTOPENFILE, "can't open file '%s' of an external link%s%s", file_name, obstacle ? ": " : "",
                    obstacle ? obstacle : "");

@@ -14,9 +14,11 @@ struct external_search {
 /*
  * Tries the name as it is if it is absolute, and then its last component or the relative name in each of: the
  * variable's directories, the prefix, the parent's directory, the current directory, and the directory that the parent
- * really is in. Gives a reference, which file_drop ends. With 0, *out is NULL if no such file could be opened.
+ * really is in. Gives a reference, which file_drop ends. With 0, *out is NULL if no such file could be opened;
+ * if one is there all the same, *obstacle says why not. The caller frees that text.
  */
-int external_open(struct file *parent, const char *name, const struct external_search *search, struct file **out);
+int external_open(struct file *parent, const char *name, const struct external_search *search, struct file **out,
+                  char **obstacle);
 
 /* Lets go of the cached files: H5Fclear_elink_file_cache. */
 int external_cache_clear(struct shared_file *shared);

@@ -7,6 +7,7 @@
 #include "format/superblock.h"
 #include "object/group.h"
 #include "object/mount.h"
+#include "object/padding.h"
 #include "plist/fcpl.h"
 #include "transfer/transfer.h"
 
@@ -171,9 +172,10 @@ shared_read_or_make(struct shared_file *shared, unsigned flags, hid_t fcpl_id, h
 }
 
 static int
-write_back_objects(void *shared)
+write_back_unasked(void *shared)
 {
-    return file_objects_flush(((struct shared_file *)shared)->handles);
+    struct file *file = ((struct shared_file *)shared)->handles;
+    return store_comm(file_container(file)->store) ? padding_agree(file) : file_objects_flush(file);
 }
 
 static int
@@ -185,8 +187,7 @@ shared_start(struct shared_file *shared, unsigned flags, hid_t fcpl_id, hid_t fa
         TRY(shared_start_swmr(shared));
     if (flags & ACCESS_SWMR_READ && shared->fapl->use_locks)
         TRY(driver_unlock(driver_of(shared)));
-    if (!store_comm(shared->container.store))
-        store_set_write_back(shared->container.store, write_back_objects, shared);
+    store_set_write_back(shared->container.store, write_back_unasked, shared);
     return transfer_file_open(&shared->container);
 }
 
@@ -298,6 +299,7 @@ write_back(struct file *file)
     if (!(file->shared->flags & ACCESS_WRITE))
         return 0;
     int status = transfer_file_flush(file_container(file));
+    status |= padding_agree(file);
     return file_objects_flush(file) < 0 ? -1 : status;
 }
 

@@ -4,6 +4,7 @@
 
 #include "format/object_header.h"
 #include "object/file.h"
+#include "object/padding.h"
 
 /* Marks an unlinked object whose deletion has begun, which must not begin again even if a damaged file leads back to
  * it. */
@@ -62,6 +63,7 @@ object_discard(struct file *file, haddr_t addr)
 {
     const struct object_kind *kind;
     TRY_POINTER(kind = object_kind_at(file, addr));
+    padding_forget_object(file->shared, addr);
     if (kind->erase)
         TRY(kind->erase(file, addr));
     struct object_header *header = object_header_load(file_container(file), addr);

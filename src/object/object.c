@@ -8,6 +8,7 @@
 #include "object/lifetime.h"
 #include "object/link_class.h"
 #include "object/name_search.h"
+#include "object/padding.h"
 #include "object/reference.h"
 
 struct object_hooks object_hooks;
@@ -65,6 +66,7 @@ file_objects_release(struct shared_file *shared)
     (void)external_cache_clear(shared);
     found_names_destroy(objects->names);
     type_cache_destroy(objects->types);
+    padding_forget_all(shared);
     map_release(&objects->open);
     map_release(&objects->attributes);
     map_release(&objects->unlinked);

@@ -79,6 +79,7 @@ struct file_objects {
     struct external_cache *external; /* files that external links have opened; NULL until there is one */
     struct type_cache *types;        /* recently decoded datatypes; NULL until there is one */
     struct found_names *names;       /* what the last search for a path found; NULL until there is one */
+    struct map padded;               /* kept by object/padding.h */
     struct type_file type_file;
 };
 

@@ -161,19 +161,21 @@ virtual_refresh(struct dataset *dataset)
  * get the default driver and are only read.
  */
 static int
-open_source_file(const struct dataset *dataset, struct file *parent, const char *name, struct file **out)
+open_source_file(const struct dataset *dataset, struct file *parent, const char *name, struct file **out,
+                 char **obstacle)
 {
     struct external_search search = {"HDF5_VDS_PREFIX", dataset->virtual_prefix, H5F_ACC_RDONLY, H5P_DEFAULT};
     if (store_comm(dataset->storage.container->store))
-        return external_open(parent, name, &search, out);
+        return external_open(parent, name, &search, out, obstacle);
     TRY(search.fapl_id = file_access_list(parent, ID_LIBRARY));
     struct fapl *fapl = plist_own_settings(search.fapl_id, PLIST_FILE_ACCESS);
     fapl->close_degree = H5F_CLOSE_DEFAULT;
     search.flags = parent->shared->flags & (H5F_ACC_RDWR | H5F_ACC_SWMR_WRITE | H5F_ACC_SWMR_READ);
-    int status = external_open(parent, name, &search, out);
+    int status = external_open(parent, name, &search, out, obstacle);
     if (status == 0 && !*out && search.flags & H5F_ACC_RDWR) {
         search.flags = H5F_ACC_RDONLY;
-        status = external_open(parent, name, &search, out);
+        free(TAKE(*obstacle));
+        status = external_open(parent, name, &search, out, obstacle);
     }
     id_release(search.fapl_id, ID_LIBRARY);
     return status;
@@ -203,9 +205,10 @@ open_source(const struct dataset *dataset, const struct virtual_mapping *mapping
     *out = NULL;
     if (strcmp(file_name, ".") == 0)
         return open_source_in(parent, path, out);
-    TRY(open_source_file(dataset, parent, file_name, &file));
+    AUTO_FREE char *obstacle = NULL;
+    TRY(open_source_file(dataset, parent, file_name, &file, &obstacle));
     if (!file)
-        return 0;
+        return obstacle ? FAIL(DATASET, CANTOPENFILE, "can't open the source file '%s': %s", file_name, obstacle) : 0;
     int status = open_source_in(file, path, out);
     return file_drop(file) | status;
 }

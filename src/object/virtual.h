@@ -2,7 +2,8 @@
  * Virtual datasets: their values are those of other datasets, found through a list of mappings.
  *
  * 1. A source is opened when it is first needed and stays open. One that does not exist reads as the fill value, as
- *    does what lies beyond a source's extent, and is looked for again the next time.
+ *    does what lies beyond a source's extent, and is looked for again the next time. A file that is there but cannot
+ *    be opened is an error.
  * 2. A source that is itself virtual is open only while it is in use, so that no cycle keeps datasets alive.
  * 3. An extent that follows the sources changes in memory only: ranks may see different sources.
  */

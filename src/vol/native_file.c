@@ -166,7 +166,11 @@ native_file_close(void *native, hid_t dxpl_id UNUSED, void **request UNUSED)
     int status = degree == H5F_CLOSE_STRONG && file->references && !file->parent ? close_objects(file) : 0;
     /* A program takes a closed file for a safe one, even if something keeps it open. IDs that are made later are not
      * closed on all ranks. */
-    bool stays_open = file->references || file->parent || file->mounts || file->next || file->shared->handles != file;
+    uint64_t stays_open =
+        file->references || file->parent || file->mounts || file->next || file->shared->handles != file;
+    /* Where objects may outlive the ID, they may do so on other ranks only, and all must flush or none. */
+    if (degree == H5F_CLOSE_WEAK && !file->was_closed && file->shared->flags & ACCESS_WRITE)
+        status = comm_reduce(store_comm(file_container(file)->store), COMM_OR, &stays_open, 1);
     if (stays_open && !file->was_closed && file_flush(file) < 0)
         status = -1;
     file->was_closed = true;

@@ -1,4 +1,5 @@
 /* h5copy: copies one object, with all that lies below it, within a file or into another. */
+#include <errno.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -126,6 +127,19 @@ copy_into(const struct options *options, hid_t output, bool is_one_file)
     return 0;
 }
 
+/* A write that fails leaves bytes past the file's end address. Opening it first finishes an interrupted flush. */
+static void
+restore_size(const char *name, off_t old_nbytes)
+{
+    struct stat now;
+    if (stat(name, &now) != 0 || now.st_size <= old_nbytes)
+        return;
+    AUTO_ID hid_t file = H5Fopen(name, H5F_ACC_RDWR, H5P_DEFAULT);
+    haddr_t end;
+    if (file >= 0 && H5Fget_eoa(file, &end) >= 0 && truncate(name, MAX(old_nbytes, (off_t)end)) != 0)
+        tool_error("cannot shorten %s again: %s", name, strerror(errno));
+}
+
 static int
 copy(const struct options *options)
 {
@@ -144,6 +158,8 @@ copy(const struct options *options)
         status = tool_library_error("cannot write %s", options->output);
     if (status < 0 && !output_exists)
         unlink(options->output);
+    else if (status < 0)
+        restore_size(options->output, to.st_size);
     return status;
 }
 
