@@ -204,6 +204,42 @@ TEST(replacing_a_stored_dataset_needs_no_flush_to_reuse_its_space)
     assert_true(size_of("replaced.h5") < 4096);
 }
 
+/* The index's last page is first written after a flush, where the old one lay until a journal covered it. */
+TEST(a_chunk_index_is_whole_in_space_that_the_file_had_given_back)
+{
+    enum {
+        NCHUNKS = 1024 + 900
+    };
+    static uint8_t note[20000], values[NCHUNKS];
+    hid_t fapl = OK(H5Pcreate(H5P_FILE_ACCESS)), dcpl = OK(H5Pcreate(H5P_DATASET_CREATE));
+    OK(H5Pset_libver_bounds(fapl, H5F_LIBVER_LATEST, H5F_LIBVER_LATEST) | H5Pset_chunk(dcpl, 1, &(hsize_t){1}));
+    hid_t file = OK(H5Fcreate("given_back.h5", H5F_ACC_TRUNC, H5P_DEFAULT, fapl));
+    hid_t note_space = OK(H5Screate_simple(1, &(hsize_t){sizeof note}, NULL));
+    hid_t attribute = OK(H5Acreate2(file, "note", H5T_NATIVE_UINT8, note_space, H5P_DEFAULT, H5P_DEFAULT));
+    hid_t space = OK(H5Screate_simple(1, &(hsize_t){NCHUNKS}, NULL));
+    for (hsize_t round = 0; round < 2; round++) {
+        if (round) {
+            OK(H5Ldelete(file, "0", H5P_DEFAULT));
+            OK(H5Fflush(file, H5F_SCOPE_LOCAL));
+            OK(H5Awrite(attribute, H5T_NATIVE_UINT8, memset(note, 1, sizeof note)));
+            OK(H5Fflush(file, H5F_SCOPE_LOCAL));
+        }
+        OK(H5Dclose(OK(H5Dcreate2(file, "0", H5T_NATIVE_UINT8, space, H5P_DEFAULT, dcpl, H5P_DEFAULT))));
+        memset(values, 0, sizeof values);
+        const hsize_t places[] = {0, NCHUNKS - 1 - round};
+        for (size_t i = 0; i < COUNT_OF(places); i++) {
+            values[places[i]] = 7;
+            transfer_part(file, 0, places[i], 1, values, true);
+            OK(H5Fflush(file, H5F_SCOPE_LOCAL));
+        }
+    }
+    OK(H5Aclose(attribute) | H5Sclose(note_space) | H5Sclose(space) | H5Pclose(dcpl) | H5Pclose(fapl));
+    OK(H5Fclose(file));
+    file = OK(H5Fopen("given_back.h5", H5F_ACC_RDONLY, H5P_DEFAULT));
+    assert_part(file, 0, 0, NCHUNKS, values);
+    OK(H5Fclose(file));
+}
+
 TEST(small_datasets_lie_together_and_take_few_requests)
 {
     enum {
@@ -265,6 +301,7 @@ main(void)
         cmocka_unit_test(random_use_of_space),
         cmocka_unit_test(freed_space_is_reused),
         cmocka_unit_test(replacing_a_stored_dataset_needs_no_flush_to_reuse_its_space),
+        cmocka_unit_test(a_chunk_index_is_whole_in_space_that_the_file_had_given_back),
         cmocka_unit_test(small_datasets_lie_together_and_take_few_requests),
         cmocka_unit_test(metadata_beyond_the_cache),
     };

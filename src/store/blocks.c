@@ -218,18 +218,6 @@ keeps_journal(const struct store *store)
     return store->extras && store_is_scribe(store);
 }
 
-static int
-read_committed(struct store *store, struct cached_block *cached)
-{
-    const struct block *block = &cached->block;
-    cached->committed_nbytes = block->nbytes;
-    if (!keeps_journal(store))
-        return 0;
-    TRY_POINTER(cached->committed = memory_allocate(block->nbytes, 1));
-    return (store->comm ? io_read : pages_read)(store, block->kind->memory_type, block->addr, block->nbytes,
-                                                cached->committed);
-}
-
 struct block *
 store_place(struct store *store, const struct block_kind *kind, haddr_t addr, size_t nbytes)
 {
@@ -241,8 +229,7 @@ store_place(struct store *store, const struct block_kind *kind, haddr_t addr, si
     cached->is_dirty = true;
     store_forget(store, addr);
     store->nchanges++;
-    return cached_enter(&store->blocks, cached,
-                        store_is_fresh(store, addr, nbytes) ? 0 : read_committed(store, cached));
+    return cached_enter(&store->blocks, cached, 0);
 }
 
 struct block *

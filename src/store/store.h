@@ -50,7 +50,10 @@ int store_peek(struct store *store, H5FD_mem_t type, haddr_t addr, size_t nbytes
 /* Checks the checksum that follows the first bytes, unless summed_nbytes is set already, and sets it. */
 int store_verify(struct store *store, struct block *block, size_t summed_nbytes);
 
-/* Both give a zeroed, modified block: in new space, or in space that the caller has allocated. */
+/*
+ * Both give a zeroed, modified block: in new space, or in space that the caller has allocated and that the last commit
+ * does not reach. It is written whole, with no journal.
+ */
 struct block *store_create(struct store *store, const struct block_kind *kind, size_t nbytes);
 struct block *store_place(struct store *store, const struct block_kind *kind, haddr_t addr, size_t nbytes);
 int store_modify(struct store *store, struct block *block);
