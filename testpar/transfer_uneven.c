@@ -122,6 +122,28 @@ TEST(one_rank_closes_the_library_between_files)
     OK(H5Fclose(file));
 }
 
+/* The first rank writes everything in one run, and the others every third of the same values. */
+TEST(holes_between_small_pieces_keep_an_overlapping_long_run)
+{
+    enum {
+        COUNT = 120000
+    };
+    static int all[COUNT], read_back[COUNT];
+    hid_t space = OK(H5Screate_simple(1, (hsize_t[]){COUNT}, NULL));
+    hid_t dataset = OK(H5Dcreate2(file, "a", H5T_NATIVE_INT, space, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT));
+    if (rank)
+        OK(H5Sselect_hyperslab(space, H5S_SELECT_SET, (hsize_t[]){0}, (hsize_t[]){3}, (hsize_t[]){COUNT / 3}, NULL));
+    for (int pass = 1; pass <= 100; pass++) {
+        for (int i = 0; i < COUNT; i++)
+            all[i] = pass + i;
+        OK(H5Dwrite(dataset, H5T_NATIVE_INT, space, space, dxpl, all));
+        OK(H5Dread(dataset, H5T_NATIVE_INT, H5S_ALL, H5S_ALL, dxpl, read_back));
+        assert_true(memcmp(all, read_back, sizeof all) == 0);
+    }
+    OK(H5Sclose(space));
+    close_all(file);
+}
+
 TEST(a_bad_argument_on_one_rank_fails_on_all_and_writes_nothing)
 {
     static const char *const causes[] = {"dataset", "different numbers of elements", "buffer is NULL", "not within",
@@ -378,6 +400,7 @@ static const struct CMUnitTest tests[] = {
     cmocka_unit_test_setup_teardown(the_later_write_to_a_compact_dataset_wins_and_is_copied, set_up, tear_down),
     cmocka_unit_test_setup_teardown(an_edge_chunk_of_strings_keeps_its_fill_value, set_up, tear_down),
     cmocka_unit_test_setup_teardown(one_rank_closes_the_library_between_files, set_up, tear_down),
+    cmocka_unit_test_setup_teardown(holes_between_small_pieces_keep_an_overlapping_long_run, set_up, tear_down),
     cmocka_unit_test_setup_teardown(a_bad_argument_on_one_rank_fails_on_all_and_writes_nothing, set_up, tear_down),
     cmocka_unit_test_setup_teardown(a_rank_with_no_datasets_takes_part, set_up, tear_down),
     cmocka_unit_test_setup_teardown(a_compressed_write_converts_beside_a_compact_dataset, set_up, tear_down),

@@ -283,12 +283,13 @@ run_rounds(struct batch *batch, enum purpose purpose, int status)
             window = &lists->shared_window;
             continue;
         }
-        if (flags & SOME_RANK_HAS_PAGES)
-            status = move_pages(batch, window);
-        const bool is_last = purpose == FINISH && !batch->comm && lists->nmoved_parts == lists->parts.count;
+        /* Before the pages: where ranks overlap, a hole that is rewritten must already hold another rank's long run. */
+        const bool is_last = purpose == FINISH && !batch->comm && !(flags & SOME_RANK_HAS_PAGES);
         if (flags & SOME_RANK_HAS_LONG_RUNS && (batch->comm || purpose != FINISH || is_last))
-            status |= long_runs_move(&lists->long_runs, batch->store, batch->direction,
-                                     batch->makes_collective_requests, is_last);
+            status = long_runs_move(&lists->long_runs, batch->store, batch->direction, batch->makes_collective_requests,
+                                    is_last);
+        if (flags & SOME_RANK_HAS_PAGES)
+            status |= move_pages(batch, window);
         /* Only the next vote shows that the other ranks have done their part for us. */
         const bool has_room = batch->comm && lists->parts.count - lists->nmoved_parts <= MAX_NPARTS / 2;
         const bool is_done =
