@@ -144,6 +144,32 @@ TEST(holes_between_small_pieces_keep_an_overlapping_long_run)
     close_all(file);
 }
 
+TEST(chunks_that_a_serial_program_left_out_are_allocated_by_a_collective_write)
+{
+    OK(H5Fclose(file));
+    if (rank == 0) {
+        hid_t serial = OK(H5Fcreate("uneven.h5", H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT));
+        H5D_rw_multi_t record = my_record(make_dataset(serial, "partly", CHUNKED), 3);
+        make_dataset(serial, "never", CHUNKED);
+        OK(H5Dwrite_multi(H5P_DEFAULT, 1, &record));
+        close_all(serial);
+    }
+    MPI_Barrier(MPI_COMM_WORLD);
+    file = parallel_open("uneven.h5", H5F_ACC_RDWR);
+    if (rank == 0)
+        OK(H5Dclose(OK(H5Dopen2(file, "partly", H5P_DEFAULT))));
+    OK(H5Fflush(file, H5F_SCOPE_LOCAL));
+    H5D_rw_multi_t partly = my_record(OK(H5Dopen2(file, "partly", H5P_DEFAULT)), 0),
+                   never = my_record(OK(H5Dopen2(file, "never", H5P_DEFAULT)), 1);
+    if (rank == 1)
+        FAILS_WITH(H5Dwrite_multi(H5P_DEFAULT, 1, &partly), "make the first write to it collective");
+    OK(H5Dwrite_multi(dxpl, rank == 0, &partly));
+    OK(H5Dwrite_multi(H5P_DEFAULT, 1, &partly) | H5Dwrite_multi(H5P_DEFAULT, 1, &never));
+    close_all(file);
+    assert_stored("uneven.h5", "partly", 1000, 0);
+    assert_stored("uneven.h5", "never", 2000, 0);
+}
+
 TEST(a_bad_argument_on_one_rank_fails_on_all_and_writes_nothing)
 {
     static const char *const causes[] = {"dataset", "different numbers of elements", "buffer is NULL", "not within",
@@ -401,6 +427,8 @@ static const struct CMUnitTest tests[] = {
     cmocka_unit_test_setup_teardown(an_edge_chunk_of_strings_keeps_its_fill_value, set_up, tear_down),
     cmocka_unit_test_setup_teardown(one_rank_closes_the_library_between_files, set_up, tear_down),
     cmocka_unit_test_setup_teardown(holes_between_small_pieces_keep_an_overlapping_long_run, set_up, tear_down),
+    cmocka_unit_test_setup_teardown(chunks_that_a_serial_program_left_out_are_allocated_by_a_collective_write, set_up,
+                                    tear_down),
     cmocka_unit_test_setup_teardown(a_bad_argument_on_one_rank_fails_on_all_and_writes_nothing, set_up, tear_down),
     cmocka_unit_test_setup_teardown(a_rank_with_no_datasets_takes_part, set_up, tear_down),
     cmocka_unit_test_setup_teardown(a_compressed_write_converts_beside_a_compact_dataset, set_up, tear_down),

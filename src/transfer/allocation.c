@@ -248,7 +248,9 @@ int
 allocation_for_write(struct storage *storage, const hsize_t *place, bool is_covered, haddr_t *addr)
 {
     if (storage_peers(storage))
-        return FAIL(DATASET, WRITEERROR, "the dataset lacks storage; open it on every rank before writing to it");
+        return FAIL(
+            DATASET, WRITEERROR,
+            "a serial program has left chunks of this dataset without storage; make the first write to it collective");
     AUTO(filler) filler = {.storage = storage};
     if (!is_one_range(storage))
         return filler_finish(&filler, allocate_plain_chunk(&filler, storage, place, is_covered, addr));

@@ -1,5 +1,6 @@
 #include "base/node.h"
 #include "trace/recorder.h"
+#include "transfer/allocation.h"
 #include "transfer/blob_writer.h"
 #include "transfer/chunk_cache.h"
 #include "transfer/chunk_scheme.h"
@@ -7,6 +8,7 @@
 #include "transfer/execution.h"
 #include "transfer/filtered.h"
 #include "transfer/flow.h"
+#include "transfer/transfer_file.h"
 
 /* What any rank's part of the call holds. The bits below these are the causes of lost collective I/O. */
 enum feature {
@@ -21,6 +23,7 @@ enum feature {
     HAS_CHUNK_THRESHOLD = 1 << 23,
     IS_READ = 1 << 24,
     IS_WRITE = 1 << 25,
+    LACKS_CHUNKS = 1 << 26,
 };
 
 struct collective {
@@ -65,6 +68,7 @@ my_features(const struct execution *execution)
         features |= job_is_filtered(job) ? HAS_FILTERED : class == H5D_CHUNKED ? HAS_PLAIN_CHUNKS : 0;
         features |= class == H5D_COMPACT ? HAS_COMPACT : class == H5D_VIRTUAL ? HAS_VIRTUAL : 0;
         features |= job->storage->type->has_blobs ? HAS_BLOBS : 0;
+        features |= job->storage->lacks_chunks ? LACKS_CHUNKS : 0;
     }
     features |= has_collective_job ? 0 : causes;
     features |= derived_types_are_allowed() ? 0 : H5D_MPIO_MPI_OPT_TYPES_ENV_VAR_DISABLED;
@@ -171,6 +175,30 @@ flush_caches(const struct execution *execution)
     return 0;
 }
 
+/* The ranks go through the datasets that any of them writes, in the order of their addresses. */
+static int
+allocate_missing_chunks(const struct collective *collective)
+{
+    const struct execution *execution = collective->execution;
+    for (;;) {
+        uint64_t header = HADDR_UNDEF;
+        for (const struct job *job = execution->jobs; job < execution->jobs + execution->count; job++)
+            header = job->storage->lacks_chunks ? MIN(header, job->storage->header) : header;
+        TRY(comm_reduce(collective->comm, COMM_MIN, &header, 1));
+        if (header == HADDR_UNDEF)
+            return 0;
+        struct storage *storage = map_get(&execution->container->transfer->storages, header);
+        const int status =
+            storage ? 0
+                    : FAIL(DATASET, WRITEERROR,
+                           "a dataset whose chunks lack storage must be open on every rank for its first write");
+        if (comm_agree(collective->comm, status) < 0 || !storage)
+            return -1;
+        TRY(comm_agree(collective->comm, allocation_complete(storage, NULL, false)));
+        storage->lacks_chunks = false;
+    }
+}
+
 static int
 write_all(struct collective *collective)
 {
@@ -241,6 +269,8 @@ execute_collective(struct execution *execution, int status)
     collective.makes_collective_requests = !node_of(collective.comm)->is_whole &&
                                            !(features & WANTS_INDIVIDUAL_REQUESTS) && !moves_alone(&collective) &&
                                            !has_lone_writers(&collective);
+    if (features & LACKS_CHUNKS && features & IS_WRITE)
+        TRY(allocate_missing_chunks(&collective));
     /* Blobs are measured and written in one order, which two flows would upset. */
     if (features & HAS_PLAIN_CHUNKS && features & (WANTS_MULTI_CHUNK | HAS_CHUNK_THRESHOLD) &&
         !(features & HAS_BLOBS) && !moves_alone(&collective))

@@ -78,11 +78,16 @@ storage_open(struct storage *storage)
         compact_apply_patch(storage);
     if (storage->index && store_feeds_ranks(store))
         TRY(chunk_index_iterate(storage->index, count_down, &(size_t){MAX_SHARED_NCHUNKS}));
-    const bool is_complete =
-        storage->fill.allocation_time == H5D_ALLOC_TIME_EARLY && storage->layout.addr != HADDR_UNDEF;
-    return store_is_writable(store) && allocation_is_early(storage) && !is_complete
-               ? allocation_complete(storage, NULL, false)
-               : 0;
+    if (!store_is_writable(store) || !allocation_is_early(storage))
+        return 0;
+    if (storage->layout.addr == HADDR_UNDEF)
+        return allocation_complete(storage, NULL, false);
+    /* A program may open a dataset on some ranks only to read it, so missing chunks wait for a collective write. */
+    H5D_space_status_t status = H5D_SPACE_STATUS_ALLOCATED;
+    if (storage->index && storage->fill.allocation_time != H5D_ALLOC_TIME_EARLY && storage_peers(storage))
+        TRY(storage_status(storage, &status));
+    storage->lacks_chunks = status != H5D_SPACE_STATUS_ALLOCATED;
+    return storage->lacks_chunks ? map_put(&storage->container->transfer->storages, storage->header, storage) : 0;
 }
 
 int

@@ -1,7 +1,7 @@
 /*
  * The stored values of one dataset: their allocation, fill value, extent and chunks.
  *
- * Under MPI-IO the calls that change storage are collective, and unfiltered storage is always allocated in full, so
+ * Under MPI-IO the calls that change storage are collective, and unfiltered storage is allocated in full, so
  * that any rank can write to it alone.
  */
 #ifndef TRANSFER_STORAGE_H
@@ -29,6 +29,7 @@ struct storage {
     /* Private. */
     struct chunk_index *index;
     struct chunk_cache *cache;
+    bool lacks_chunks;     /* under MPI-IO: a serial program has left some unwritten */
     uint64_t last_call;    /* the number of the latest transfer that named this dataset */
     uint64_t change_count; /* tells a read that has let other threads in whether its chunks are still current */
     atomic_uint nreaders;  /* threads that are decoding its chunks without the lock */
