@@ -118,11 +118,15 @@ uint64_t
 job_slice_nelements(const struct job *job)
 {
     const struct type *stored = job->storage->type;
-    /* A point may come twice, and the blob that it had must be discarded only once. */
-    if (stored->has_blobs && job->transfer->direction == TRANSFER_WRITE &&
-        job->entry->file_space->kind == SELECTION_POINTS && !job->transfer->blob_file)
-        return 1;
-    return MAX(1, SLICE_NBYTES / MAX(stored->nbytes, job->entry->memory_type->nbytes));
+    const struct space *file = job->entry->file_space;
+    const uint64_t usual = MAX(1, SLICE_NBYTES / MAX(stored->nbytes, job->entry->memory_type->nbytes));
+    if (!stored->has_blobs || job->transfer->direction == TRANSFER_READ || job->transfer->blob_file)
+        return usual;
+    /*
+     * A slice's old blobs are discarded after its new ones are stored. So slices are small, lest the file hold both,
+     * and a point, which may come twice, is a slice of its own, lest its blob be discarded twice.
+     */
+    return file->kind == SELECTION_POINTS ? 1 : MIN(usual, MAX(8, file->nselected / 64));
 }
 
 static int

@@ -175,11 +175,10 @@ long_strings(hid_t *file)
     write_strings(*file, 300, 300, 4999, 1);
 }
 
-/* A write keeps the old values until the new ones are stored, so the file grows by the size of one write. */
 static void
 rewritten_strings(hid_t *file)
 {
-    write_strings(*file, 2000, 20, 100, 10);
+    write_strings(*file, 2000, 2000, 100, 10);
 }
 
 static void
