@@ -8,6 +8,9 @@
 #include "driver/extent.h"
 #include "store/store.h"
 
+/* For qsort: orders extents by address. */
+int extent_compare(const void *a, const void *b);
+
 /* Independent. */
 int store_read_raw(struct store *store, haddr_t addr, size_t nbytes, void *out);
 int store_write_raw(struct store *store, haddr_t addr, size_t nbytes, const void *bytes);

@@ -6,6 +6,7 @@
 
 #include "base/map.h"
 #include "store/control.h"
+#include "store/raw.h"
 
 struct cached_block {
     struct block block;
@@ -128,8 +129,6 @@ int io_set_end(struct store *store, haddr_t end);
 int io_barrier(struct store *store, int status);
 void io_wait_for_sharers(struct store *store);
 int io_check_range(struct store *store, H5FD_mem_t type, haddr_t addr, hsize_t nbytes);
-/* For qsort. */
-int extent_compare(const void *a, const void *b);
 
 /* pages.c: the file's bytes as they will be once the pages are flushed. */
 int pages_read(struct store *store, H5FD_mem_t type, haddr_t addr, size_t nbytes, void *out);

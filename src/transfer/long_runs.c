@@ -47,18 +47,12 @@ read_without_lock(const struct long_runs *runs, struct store *store)
     return status;
 }
 
-static int
-compare_addresses(const void *a, const void *b)
-{
-    return COMPARE(((const struct extent *)a)->addr, ((const struct extent *)b)->addr);
-}
-
 int
 long_runs_move(struct long_runs *runs, struct store *store, enum transfer_direction direction, bool collective,
                bool may_pause)
 {
     if (runs->extents.count > 1)
-        qsort(runs->extents.items, runs->extents.count, sizeof *runs->extents.items, compare_addresses);
+        qsort(runs->extents.items, runs->extents.count, sizeof *runs->extents.items, extent_compare);
     int status;
     if (direction == TRANSFER_WRITE)
         status = store_write_extents(store, runs->extents.items, runs->extents.count, collective);
