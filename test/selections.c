@@ -412,6 +412,70 @@ TEST(unlimited_selections_are_clipped_by_finite_ones)
     assert_selects(rest, (uint32_t[]){0, 8, 16}, 3);
 }
 
+static hid_t
+space_with_points(size_t count, const hsize_t *points)
+{
+    hid_t space = OK(H5Screate_simple(3, (hsize_t[]){3, 4, 6}, NULL));
+    OK(H5Sselect_elements(space, H5S_SELECT_SET, count, points));
+    return space;
+}
+
+static hid_t
+numbered_dataset(hid_t file, H5D_layout_t layout, bool is_filtered)
+{
+    hid_t list = OK(H5Pcreate(H5P_DATASET_CREATE)), space = OK(H5Screate_simple(3, (hsize_t[]){3, 4, 6}, NULL));
+    OK(layout == H5D_CHUNKED ? H5Pset_chunk(list, 3, (hsize_t[]){2, 3, 4}) : H5Pset_layout(list, layout));
+    if (is_filtered)
+        OK(H5Pset_deflate(list, 1));
+    hid_t dataset = OK(H5Dcreate_anon(file, H5T_NATIVE_UINT32, space, list, H5P_DEFAULT));
+    OK(H5Dwrite(dataset, H5T_NATIVE_UINT32, H5S_ALL, H5S_ALL, H5P_DEFAULT, numbers));
+    OK(H5Sclose(space) | H5Pclose(list));
+    return dataset;
+}
+
+TEST(a_coordinate_equal_to_its_dimension_carries)
+{
+    hid_t file = OK(H5Fcreate("carry.h5", H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT));
+    hid_t space = space_with_points(4, (hsize_t[]){0, 4, 6, 0, 1, 6, 2, 3, 5, 0, 4, 2});
+    const uint32_t named[] = {30, 12, 71, 26};
+    assert_int_equal(H5Sselect_valid(space), 1);
+    uint32_t values[72] = {0}, expected[72];
+    OK(H5Dgather(space, numbers, H5T_NATIVE_UINT32, sizeof named, values, NULL, NULL));
+    assert_memory_equal(values, named, sizeof named);
+    for (int kind = 0; kind < 4; kind++) {
+        hid_t dataset = numbered_dataset(file, kind < H5D_CHUNKED ? (H5D_layout_t)kind : H5D_CHUNKED, kind == 3);
+        OK(H5Dread(dataset, H5T_NATIVE_UINT32, H5S_BLOCK, space, H5P_DEFAULT, memset(values, 0, sizeof values)));
+        assert_memory_equal(values, named, sizeof named);
+        memcpy(expected, numbers, sizeof expected);
+        for (size_t i = 0; i < COUNT_OF(named); i++)
+            expected[named[i]] += 100;
+        OK(H5Dwrite(dataset, H5T_NATIVE_UINT32, space, space, H5P_DEFAULT, numbers + 100));
+        OK(H5Dread(dataset, H5T_NATIVE_UINT32, H5S_ALL, H5S_ALL, H5P_DEFAULT, values));
+        assert_memory_equal(values, expected, sizeof expected);
+        OK(H5Dclose(dataset));
+    }
+    OK(H5Sclose(space) | H5Fclose(file));
+}
+
+TEST(no_point_carries_out_of_the_extent_or_further_than_one)
+{
+    hid_t file = OK(H5Fcreate("carry.h5", H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT));
+    hid_t dataset = numbered_dataset(file, H5D_CONTIGUOUS, false), good = space_with_points(2, (hsize_t[6]){1});
+    const hsize_t bad[][6] = {{2, 3, 6}, {3, 0, 0}, {2, 4, 0}, {0, 1, 7}, {0, 1, H5S_UNLIMITED}};
+    uint32_t values[72];
+    for (size_t i = 0; i < COUNT_OF(bad); i++) {
+        hid_t space = space_with_points(2, bad[i]);
+        assert_int_equal(H5Sselect_valid(space), 0);
+        FAILS_WITH(H5Dwrite(dataset, H5T_NATIVE_UINT32, good, space, H5P_DEFAULT, numbers), "not within the extent");
+        FAILS_WITH(H5Dread(dataset, H5T_NATIVE_UINT32, space, good, H5P_DEFAULT, values), "not within the extent");
+        FAILS_WITH(H5Dfill(NULL, H5T_NATIVE_UINT32, values, H5T_NATIVE_UINT32, space), "not within the extent");
+        OK(H5Sclose(space));
+    }
+    hid_t lone = space_with_points(1, (hsize_t[]){0, 1, 6});
+    FAILS_WITH(H5Dread(dataset, H5T_NATIVE_UINT32, H5S_BLOCK, lone, H5P_DEFAULT, values), "not within the extent");
+    OK(H5Sclose(lone) | H5Sclose(good) | H5Dclose(dataset) | H5Fclose(file));
+}
+
 int
 main(void)
 {
@@ -422,6 +486,8 @@ main(void)
         cmocka_unit_test(fill_scatter_and_blocks_touch_just_the_selection),
         cmocka_unit_test(projection_keeps_the_partners),
         cmocka_unit_test(points_keep_their_order),
+        cmocka_unit_test(a_coordinate_equal_to_its_dimension_carries),
+        cmocka_unit_test(no_point_carries_out_of_the_extent_or_further_than_one),
         cmocka_unit_test(offsets_move_every_kind),
         cmocka_unit_test(shapes_ignore_leading_dimensions_of_one),
         cmocka_unit_test(many_unions_in_any_order_become_regular),

@@ -16,7 +16,7 @@ take_selection(hid_t space_id, hid_t type_id, const void *buffer, struct space *
         return FAIL(ARGS, BADVALUE, "no buffer is given");
     if (!space_has_extent(space))
         return FAIL(ARGS, BADVALUE, "the dataspace has no extent yet");
-    if (!selection_fits(space, space->dims))
+    if (!selection_is_valid(space))
         return FAIL(DATASPACE, BADRANGE, "the selection, with its offset, is not within the extent");
     ptrdiff_t nbytes;
     if (multiply_overflows(space->nelements, type->nbytes, &nbytes))
@@ -46,9 +46,8 @@ H5Diterate(void *buf, hid_t type_id, hid_t space_id, H5D_operator_t op, void *op
     for (hsize_t position = 0; position < space.nselected; position += run.length, run.count--, run.start += run.step) {
         if (!run.count)
             selection_locate(&space, position, &run);
-        hsize_t point[H5S_MAX_RANK], rest = run.start;
-        for (unsigned d = space.rank; d--; rest /= space.dims[d])
-            point[d] = rest % space.dims[d];
+        hsize_t point[H5S_MAX_RANK];
+        extent_coordinates(&space, run.start, point);
         for (hsize_t i = 0; i < run.length; i++, advance(&space, point)) {
             herr_t result = op((uint8_t *)buf + (run.start + i) * nbytes, type_id, space.rank, point, operator_data);
             if (result < 0)

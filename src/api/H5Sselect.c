@@ -227,7 +227,7 @@ H5Sselect_valid(hid_t spaceid)
     H5TRACE1("t", "i", spaceid);
     const struct space *space;
     TRY_POINTER(space = space_from_id(spaceid));
-    API_RETURN(selection_fits(space, space->dims));
+    API_RETURN(selection_is_valid(space));
 }
 
 herr_t

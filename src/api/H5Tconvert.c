@@ -163,7 +163,7 @@ api_reclaim(hid_t type_id, hid_t space_id, hid_t dxpl_id, void *buffer)
         return FAIL(ARGS, BADVALUE, "no buffer to reclaim");
     if (space->class == H5S_NO_CLASS || (space->class == H5S_SIMPLE && !space->rank))
         return FAIL(ARGS, BADVALUE, "the dataspace has no extent");
-    if (!selection_fits(space, space->dims))
+    if (!selection_is_valid(space))
         return FAIL(DATASPACE, BADRANGE, "the selection is not within the extent");
     AUTO_TYPE struct type *type = type_in_memory(given);
     TRY_POINTER(type);

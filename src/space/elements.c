@@ -106,6 +106,43 @@ point_number(const struct space *space, hsize_t position)
 }
 
 void
+extent_coordinates(const struct space *space, hsize_t number, hsize_t *out)
+{
+    for (unsigned d = space->rank; d--; number /= space->dims[d])
+        out[d] = number % space->dims[d];
+}
+
+bool
+selection_needs_carry(const struct space *space)
+{
+    if (space->kind != SELECTION_POINTS || selection_fits(space, space->dims))
+        return false;
+    hsize_t wider[H5S_MAX_RANK], nwider = 1;
+    for (unsigned d = 0; d < space->rank; d++)
+        if (add_overflows(space->dims[d], 1, &wider[d]) || multiply_overflows(nwider, wider[d], &nwider))
+            return false;
+    if (!selection_fits(space, wider))
+        return false;
+    for (hsize_t i = 0; i < space->nselected; i++)
+        if (point_number(space, i) >= space->nelements)
+            return false;
+    return true;
+}
+
+struct space *
+selection_carry(const struct space *space)
+{
+    AUTO_FREE hsize_t *points = memory_allocate(space->nselected, space->rank * sizeof *points);
+    for (hsize_t i = 0; points && i < space->nselected; i++)
+        extent_coordinates(space, point_number(space, i), points + i * space->rank);
+    struct space *carried = points ? space_copy_extent(space) : NULL;
+    if (carried && selection_add_points(carried, H5S_SELECT_SET, space->nselected, points) == 0)
+        return carried;
+    space_destroy(carried);
+    return NULL;
+}
+
+void
 selection_locate(const struct space *space, hsize_t position, struct selection_run *out)
 {
     if (space->kind == SELECTION_REGULAR)

@@ -38,6 +38,24 @@ bool selection_meets_block(const struct space *space, const hsize_t *low, const 
 /* Whether the selection, moved by its offset, is finite and lies inside an extent of the same rank. */
 bool selection_fits(const struct space *space, const hsize_t *dims);
 
+/*
+ * Stock lets a point's coordinate equal its dimension; the point then names the element with the same row-major number,
+ * as if the coordinate had carried over. This is true of points that do not fit, but all name elements in that way.
+ */
+bool selection_needs_carry(const struct space *space);
+/* For such a selection: a copy on the heap that names the same elements, and fits. */
+struct space *selection_carry(const struct space *space);
+
+/* Whether each selected element is one of the space's own extent. */
+static inline bool
+selection_is_valid(const struct space *space)
+{
+    return selection_fits(space, space->dims) || selection_needs_carry(space);
+}
+
+/* The coordinates of the element with a row-major number below nelements. */
+void extent_coordinates(const struct space *space, hsize_t number, hsize_t *out);
+
 /* The coordinates of the element at a position below nselected. */
 void selection_coordinates(const struct space *space, hsize_t position, hsize_t *out);
 
@@ -48,7 +66,7 @@ struct selection_run {
 
 /*
  * The elements from a position below nselected onwards, as far as one strided run can describe them. Trailing
- * dimensions that are selected whole are merged into the run, and the offset is applied. The selection must fit.
+ * dimensions that are selected whole are merged into the run, and the offset is applied. The selection must be valid.
  */
 void selection_locate(const struct space *space, hsize_t position, struct selection_run *out);
 

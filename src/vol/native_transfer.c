@@ -11,9 +11,19 @@ enum {
 
 /* What an entry holds on to while other threads or callbacks may close its IDs. */
 struct holding {
-    hid_t file_space_id, memory_space_id;
-    struct space *list_selection;
+    struct held_space {
+        hid_t id;
+        struct space *copy;
+    } file, memory;
 };
+
+static void
+held_space_release(const struct held_space *held)
+{
+    id_unpin(held->id);
+    if (held->copy)
+        space_destroy(held->copy);
+}
 
 struct entries {
     struct transfer_entry *items, few_items[FEW_ENTRIES];
@@ -26,10 +36,8 @@ entries_release(struct entries *entries)
 {
     for (size_t i = 0; i < entries->count; i++) {
         type_drop((struct type *)entries->items[i].memory_type);
-        id_unpin(entries->holdings[i].file_space_id);
-        id_unpin(entries->holdings[i].memory_space_id);
-        if (entries->holdings[i].list_selection)
-            space_destroy(entries->holdings[i].list_selection);
+        held_space_release(&entries->holdings[i].file);
+        held_space_release(&entries->holdings[i].memory);
     }
     if (entries->items != entries->few_items) {
         free(entries->items);
@@ -38,26 +46,27 @@ entries_release(struct entries *entries)
 }
 
 static const struct space *
-pin_space(hid_t id, hid_t *held)
+hold_space(hid_t id, struct held_space *held)
 {
     const struct space *space = space_from_id(id);
+    /* Stock does not let a lone point carry. */
+    if (space && UNLIKELY(space->kind == SELECTION_POINTS) && space->nselected > 1 && selection_needs_carry(space))
+        return held->copy = selection_carry(space);
     if (space && id_pin(id))
-        *held = id;
+        held->id = id;
     return space;
 }
 
 static const struct space *
-selection_from_list(const struct storage *storage, hid_t dxpl_id, struct holding *holding)
+selection_from_list(const struct storage *storage, hid_t dxpl_id, struct held_space *held)
 {
     const struct dxpl *dxpl = dxpl_from_id(dxpl_id);
     if (!dxpl)
         return NULL;
     if (!dxpl->selection)
         return FAIL_NULL(ARGS, BADVALUE, "H5S_PLIST needs a selection in the transfer list");
-    holding->list_selection = space_copy(&storage->space);
-    return holding->list_selection && selection_copy(holding->list_selection, dxpl->selection) == 0
-               ? holding->list_selection
-               : NULL;
+    held->copy = space_copy(&storage->space);
+    return held->copy && selection_copy(held->copy, dxpl->selection) == 0 ? held->copy : NULL;
 }
 
 static int
@@ -74,13 +83,13 @@ resolve(struct transfer_entry *entry, struct holding *holding, hid_t type_id, hi
     if (file_space_id == H5S_ALL)
         entry->file_space = &entry->storage->space;
     else if (file_space_id == H5S_PLIST)
-        TRY_POINTER(entry->file_space = selection_from_list(entry->storage, dxpl_id, holding));
+        TRY_POINTER(entry->file_space = selection_from_list(entry->storage, dxpl_id, &holding->file));
     else
-        TRY_POINTER(entry->file_space = pin_space(file_space_id, &holding->file_space_id));
+        TRY_POINTER(entry->file_space = hold_space(file_space_id, &holding->file));
     if (memory_space_id == H5S_ALL)
         entry->memory_space = entry->file_space;
     else if (memory_space_id != H5S_BLOCK)
-        TRY_POINTER(entry->memory_space = pin_space(memory_space_id, &holding->memory_space_id));
+        TRY_POINTER(entry->memory_space = hold_space(memory_space_id, &holding->memory));
     return 0;
 }
 
