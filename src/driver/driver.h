@@ -70,6 +70,8 @@ int driver_control(H5FD_t *file, uint64_t operation, uint64_t flags, const void 
 struct driver_extras {
     int (*read)(H5FD_t *file, haddr_t base, const struct extent *extents, size_t count, bool collective);
     int (*write)(H5FD_t *file, haddr_t base, const struct extent *extents, size_t count, bool collective);
+    /* Announces a range that will be written in parts. Only a serial driver has it. */
+    void (*reserve)(H5FD_t *file, haddr_t addr, size_t nbytes);
     /* Asks the file system. */
     int (*get_size)(H5FD_t *file, haddr_t *out);
     /* Both collective. sync waits for the storage device. */

@@ -4,6 +4,8 @@
 
 #include <errno.h>
 
+#include "base/node.h"
+#include "driver/reservation.h"
 #include "plist/dxpl.h"
 #include "plist/fapl.h"
 
@@ -23,6 +25,7 @@ struct mpio {
     MPI_Info hints;
     struct comm *comm;
     char *name;
+    struct reservation reservation;
     haddr_t eoa;
     haddr_t least_size, common_size; /* what the file has reached, as far as this rank knows and as all do */
     bool is_atomic;
@@ -79,6 +82,7 @@ mpio_destroy(struct mpio *file)
 {
     if (file->hints != MPI_INFO_NULL)
         MPI_Info_free(&file->hints);
+    reservation_close(&file->reservation);
     comm_destroy(file->comm);
     free(file->name);
     free(file);
@@ -121,6 +125,7 @@ mpio_open(const char *name, unsigned flags, hid_t fapl_id, haddr_t max_address U
     int mode = (flags & ACCESS_WRITE ? MPI_MODE_RDWR : MPI_MODE_RDONLY) |
                (flags & ACCESS_CREATE ? MPI_MODE_CREATE : 0) | (flags & ACCESS_EXCLUSIVE ? MPI_MODE_EXCL : 0);
     file->hints = MPI_INFO_NULL;
+    file->reservation = reservation_on(-1);
     if (!(file->name = string_duplicate(name)) || !(file->comm = comm_from_list(fapl)) ||
         (fapl->mpi_info != MPI_INFO_NULL &&
          check(MPI_Info_dup(fapl->mpi_info, &file->hints), name, "MPI_Info_dup") < 0) ||
@@ -129,6 +134,8 @@ mpio_open(const char *name, unsigned flags, hid_t fapl_id, haddr_t max_address U
         return NULL;
     }
     MPI_File_set_errhandler(file->handle, MPI_ERRORS_RETURN);
+    if (flags & ACCESS_WRITE && node_of(file->comm)->is_whole)
+        file->reservation = reservation_open(name);
     if (flags & ACCESS_TRUNCATE && comm_agree(file->comm, mpio_set_size(&file->public, 0)) < 0) {
         mpio_close(&file->public);
         return NULL;
@@ -372,6 +379,7 @@ mpio_read_extents(H5FD_t *file, haddr_t base, const struct extent *extents, size
 static int
 mpio_write_extents(H5FD_t *file, haddr_t base, const struct extent *extents, size_t count, bool collective)
 {
+    reservation_add_extents(&mpio_of(file)->reservation, base, extents, count);
     return (collective ? transfer_together : transfer_alone)(mpio_of(file), true, base, extents, count);
 }
 

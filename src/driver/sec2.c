@@ -3,18 +3,16 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
-#include <linux/magic.h>
 #include <sys/file.h>
 #include <sys/stat.h>
-#include <sys/statfs.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
+#include "driver/reservation.h"
 #include "plist/fapl.h"
 
 enum {
     MAX_REQUEST_NBYTES = 1 << 30,
-    LEAST_RESERVED_NBYTES = 2 << 20,
     MAX_PIECES = 1024
 };
 
@@ -115,23 +113,9 @@ read_pieces(const struct posix_file *file, haddr_t addr, struct iovec *pieces, i
     return 0;
 }
 
-/* ext4 fills the page cache a fifth faster where the blocks exist already. On other file systems this can be slow. */
-static void
-reserve_space(const struct posix_file *file, haddr_t addr, size_t nbytes)
-{
-    struct statfs system;
-    if (nbytes >= LEAST_RESERVED_NBYTES && addr >= file->eof && fstatfs(file->descriptor, &system) == 0 &&
-        system.f_type == EXT4_SUPER_MAGIC)
-        fallocate(file->descriptor, FALLOC_FL_KEEP_SIZE, (off_t)addr, (off_t)nbytes);
-}
-
 static int
 write_pieces(struct posix_file *file, haddr_t addr, struct iovec *pieces, int count)
 {
-    size_t nbytes = 0;
-    for (int i = 0; i < count; i++)
-        nbytes += pieces[i].iov_len;
-    reserve_space(file, addr, nbytes);
     pieces_advance(&pieces, &count, 0);
     while (count) {
         ssize_t done = TEMP_FAILURE_RETRY(count == 1 ? pwrite(file->descriptor, pieces->iov_base,
@@ -202,6 +186,7 @@ posix_delete(const char *name, hid_t fapl_id UNUSED)
 struct sec2_file {
     H5FD_t head;
     struct posix_file posix;
+    struct reservation reservation;
     haddr_t eoa;
     bool has_unsynced_name;
 };
@@ -220,6 +205,7 @@ sec2_open(const char *name, unsigned flags, hid_t fapl_id, haddr_t max_address)
     AUTO_FREE struct sec2_file *file = memory_zeroed(1, sizeof *file);
     if (!file || posix_open(&file->posix, name, flags, 0, fapl_id) != 0)
         return NULL;
+    file->reservation = reservation_on(flags & ACCESS_WRITE ? file->posix.descriptor : -1);
     file->has_unsynced_name = flags & ACCESS_CREATE;
     return &TAKE(file)->head;
 }
@@ -357,9 +343,16 @@ sec2_read_extents(H5FD_t *file, haddr_t base, const struct extent *extents, size
     return 0;
 }
 
+static void
+sec2_reserve(H5FD_t *file, haddr_t addr, size_t nbytes)
+{
+    reservation_add(&((struct sec2_file *)file)->reservation, addr, nbytes);
+}
+
 static int
 sec2_write_extents(H5FD_t *file, haddr_t base, const struct extent *extents, size_t count, bool collective UNUSED)
 {
+    reservation_add_extents(&((struct sec2_file *)file)->reservation, base, extents, count);
     struct iovec pieces[MAX_PIECES];
     for (size_t i = 0; i < count;) {
         int taken = pieces_from(extents + i, count - i, pieces);
@@ -408,6 +401,7 @@ sec2_sync(H5FD_t *public)
 const struct driver_extras sec2_extras = {
     .read = sec2_read_extents,
     .write = sec2_write_extents,
+    .reserve = sec2_reserve,
     .get_size = sec2_get_size,
     .set_size = sec2_set_size,
     .sync = sec2_sync,

@@ -93,6 +93,7 @@ store_lend_begin(struct store *store, haddr_t addr, size_t nbytes)
     store_share_end(store);
     io_wait_for_sharers(store);
     pages_drop(store);
+    store->extras->reserve(store->file, store->base + addr, nbytes);
     store->size = MAX(store->size, store->base + addr + nbytes);
     return true;
 }

@@ -14,6 +14,7 @@ struct long_conversion {
     haddr_t addr; /* of the run */
     const struct piece *piece;
     uint64_t slice_nelements;
+    uint64_t nskipped; /* of the first slice, so that the others start at round addresses, which the kernel likes */
     _Atomic uint64_t next;
 };
 
@@ -29,8 +30,10 @@ take_slices(void *data, size_t index UNUSED)
     uint8_t *packed = scratch.file_form.bytes;
     struct slice slice;
     slice.count = 1;
-    for (uint64_t first; (first = atomic_fetch_add(&run->next, run->slice_nelements)) < run->piece->length;) {
-        slice.nelements = MIN(run->slice_nelements, run->piece->length - first);
+    const uint64_t end = run->nskipped + run->piece->length;
+    for (uint64_t start; (start = atomic_fetch_add(&run->next, run->slice_nelements)) < end;) {
+        const uint64_t first = MAX(start, run->nskipped) - run->nskipped;
+        slice.nelements = MIN(start + run->slice_nelements, end) - run->nskipped - first;
         slice.pieces[0] = (struct piece){.memory = run->piece->memory + first, .length = slice.nelements, .count = 1};
         if (job->transfer->direction == TRANSFER_READ) {
             TRY(store_read_shared(store, run->addr + first * size, slice.nelements * size, packed));
@@ -52,7 +55,8 @@ long_conversion_try(const struct job *job, haddr_t addr, const struct piece *pie
     if (piece->count != 1 || nbytes < LEAST_NBYTES || !job->runs_anywhere || job->storage->external.count ||
         workers_count() == 1 || recorder_on)
         return 0;
-    struct long_conversion run = {job, addr + piece->file * size, piece, MAX(1, SLICE_NBYTES / size), 0};
+    struct long_conversion run = {job, addr + piece->file * size, piece, MAX(1, SLICE_NBYTES / size), 0, 0};
+    run.nskipped = run.addr / size % run.slice_nelements;
     const bool is_read = job->transfer->direction == TRANSFER_READ;
     if (is_read ? !store_share_begin(store) : job_needs_background(job) || !store_lend_begin(store, run.addr, nbytes))
         return 0;
