@@ -86,10 +86,17 @@ comm_shutdown(void)
     comm_destroy(TAKE(world));
 }
 
+static bool
+meets_in_memory(const struct comm *comm)
+{
+    return comm->node && comm->node->is_whole && comm->node->ballots;
+}
+
 int
 comm_barrier(const struct comm *comm)
 {
-    return comm_size(comm) == 1 ? 0 : comm_check(MPI_Barrier(comm->mpi), "the ranks cannot meet");
+    uint64_t nothing = 0;
+    return comm_reduce(comm, COMM_OR, &nothing, 1);
 }
 
 int
@@ -110,6 +117,10 @@ comm_reduce(const struct comm *comm, enum comm_operation operation, uint64_t *va
     };
     if (comm_size(comm) == 1)
         return 0;
+    if (count <= NODE_MAX_NVALUES && meets_in_memory(comm)) {
+        node_reduce(comm->node, operation, values, count);
+        return 0;
+    }
     const MPI_Op operations[] = {[COMM_MIN] = MPI_MIN, [COMM_MAX] = MPI_MAX, [COMM_SUM] = MPI_SUM, [COMM_OR] = MPI_BOR};
     /* Some MPI libraries order unsigned numbers as if they were signed, so these travel as signed ones. */
     const uint64_t sign = operation == COMM_MIN || operation == COMM_MAX ? (uint64_t)1 << 63 : 0;

@@ -9,6 +9,8 @@ struct node {
     bool is_whole; /* there is no other node */
     uint8_t *memory;
 #ifdef H5_HAVE_PARALLEL
+    struct ballot *ballots; /* shared too; all ranks have them or none has */
+    uint64_t nmeetings;
     MPI_Comm mpi;
     MPI_Win window;
 #endif
@@ -21,11 +23,16 @@ struct node *node_of(const struct comm *comm);
  * more. */
 int node_share(struct node *node, size_t nbytes);
 
-/* Collective over the node. What any rank stored in shared memory before it, every rank sees after it. */
-int node_barrier(const struct node *node);
+/* Collective over a node that has memory. What any rank stored in shared memory before it, every rank sees after it. */
+void node_barrier(struct node *node);
 
 #ifdef H5_HAVE_PARALLEL
 /* For comm.c. */
+enum {
+    NODE_MAX_NVALUES = 7
+};
+/* Collective over a node that has ballots. As comm_reduce and node_barrier together, in a fifth of MPI's time. */
+void node_reduce(struct node *node, enum comm_operation operation, uint64_t *values, size_t count);
 struct node *node_create(const struct comm *comm);
 void node_destroy(struct node *node);
 #endif

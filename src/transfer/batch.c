@@ -165,11 +165,12 @@ copy_parts(const struct batch *batch, const struct window *window)
     }
 }
 
-static int
+static void
 meet_node(const struct window *window)
 {
     RECORD_STAGE(WAITING);
-    return window->node ? node_barrier(window->node) : 0;
+    if (window->node)
+        node_barrier(window->node);
 }
 
 /* Every step runs whatever the one before gave, because other ranks wait for it. */
@@ -179,11 +180,11 @@ move_pages(const struct batch *batch, struct window *window)
     window_choose_pages(window);
     if (batch->direction == TRANSFER_WRITE) {
         copy_parts(batch, window);
-        int status = meet_node(window);
-        return status | window_write_share(window, batch->store, batch->makes_collective_requests, batch->fills_holes);
+        meet_node(window);
+        return window_write_share(window, batch->store, batch->makes_collective_requests, batch->fills_holes);
     }
     int status = window_read_share(window, batch->store, batch->makes_collective_requests);
-    status |= meet_node(window);
+    meet_node(window);
     copy_parts(batch, window);
     return status;
 }
