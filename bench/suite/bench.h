@@ -3,6 +3,7 @@
  *
  * "bench CASE" runs one case a few times in the current directory and prints "CASE<tab>PHASE<tab>SECONDS" for each
  * phase, and then its peak memory. Every value that is read is verified, and closing the file is inside the clock.
+ * "bench CASE DIRECTORY" runs it for some seconds, by turns with and without recording there.
  */
 #ifndef BENCH_SUITE_BENCH_H
 #define BENCH_SUITE_BENCH_H
@@ -22,9 +23,12 @@ struct bench_case {
 };
 
 /* Each list ends with a case that has no name. */
-extern const struct bench_case parallel_cases[], object_cases[], value_cases[];
+extern const struct bench_case parallel_cases[], object_cases[], value_cases[], recording_cases[];
 
 extern int rank, nranks;
+extern const char *phase_prefix;
+
+void run_in_turns(const struct bench_case *chosen, const char *directory);
 
 #define MUST(call)        must((int64_t)(call), #call, __FILE__, __LINE__)
 #define VERIFY(condition) ((condition) ? (void)0 : (void)must(-1, #condition, __FILE__, __LINE__))
@@ -33,11 +37,16 @@ int64_t must(int64_t result, const char *text, const char *file, int line);
 /* Its pages have been touched, so that no library pays for that. */
 void *allocate(size_t count, size_t size);
 
+/* Of all ranks' values. */
+double largest(double value);
+
 /* Seconds, after the ranks have met. */
 double start_clock(void);
 double now(void);
 /* Prints the slowest rank's time since the start. */
 void report(const char *phase, double started);
+/* The same, divided among so many calls. */
+void report_each(const char *phase, double started, int ncalls);
 /* Prints the size of the file. */
 void report_size(void);
 

@@ -11,6 +11,7 @@ enum {
 };
 
 int rank, nranks = 1;
+const char *phase_prefix = "";
 
 static const char *case_name;
 static hid_t access_list = H5P_DEFAULT;
@@ -42,7 +43,7 @@ now(void)
     return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
 }
 
-static double
+double
 largest(double value)
 {
 #ifdef H5_HAVE_PARALLEL
@@ -64,13 +65,19 @@ print(const char *phase, double value)
 {
     value = largest(value);
     if (rank == 0)
-        printf("%s\t%s\t%.9g\n", case_name, phase, value);
+        printf("%s\t%s%s\t%.9g\n", case_name, phase_prefix, phase, value);
 }
 
 void
 report(const char *phase, double started)
 {
     print(phase, now() - started);
+}
+
+void
+report_each(const char *phase, double started, int ncalls)
+{
+    print(phase, (now() - started) / ncalls);
 }
 
 void
@@ -129,6 +136,15 @@ find_case(const struct bench_case *cases, const char *kind, const char *name)
     return NULL;
 }
 
+/* Slow cases vary least, so they are not repeated. */
+static void
+repeat(const struct bench_case *chosen)
+{
+    const double started = now();
+    for (int i = 0; i < NREPEATS && largest(now() - started) < 1.5; i++)
+        chosen->run(chosen->variant);
+}
+
 /* Without an argument it lists the cases. */
 int
 main(int argc, char **argv)
@@ -147,12 +163,13 @@ main(int argc, char **argv)
 #endif
     chosen = chosen ? chosen : find_case(object_cases, "serial", case_name);
     chosen = chosen ? chosen : find_case(value_cases, "serial", case_name);
+    chosen = chosen ? chosen : find_case(recording_cases, "recording", case_name);
     if (!chosen)
         return case_name && fprintf(stderr, "there is no case '%s'\n", case_name);
-    /* Slow cases vary least, so they are not repeated. */
-    const double started = now();
-    for (int i = 0; i < NREPEATS && largest(now() - started) < 1.5; i++)
-        chosen->run(chosen->variant);
+    if (argc > 2)
+        run_in_turns(chosen, argv[2]);
+    else
+        repeat(chosen);
     struct rusage usage;
     getrusage(RUSAGE_SELF, &usage);
     print("peak KiB", (double)usage.ru_maxrss);
