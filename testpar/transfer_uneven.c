@@ -191,8 +191,13 @@ TEST(a_bad_argument_on_one_rank_fails_on_all_and_writes_nothing)
         assert_true(check_error_mentions("entry 1") && (nranks == 1 || check_error_mentions(culprit)));
         FAILS_WITH(H5Dread_multi(dxpl, 2, records), causes[fault]);
     }
-    /* With no valid dataset at all, the one open file is meant. */
+    /* With no valid dataset at all, the ranks of the open files are meant. */
     FAILS(H5Dwrite(rank == nranks - 1 ? -1 : a, H5T_NATIVE_INT, H5S_BLOCK, mine, dxpl, values[0]));
+    hid_t other = parallel_create("other.h5");
+    FAILS(H5Dwrite(rank == nranks - 1 ? -1 : a, H5T_NATIVE_INT, H5S_BLOCK, mine, dxpl, values[0]));
+    H5D_rw_multi_t record = my_record(b, 1);
+    FAILS(H5Dread_multi(dxpl, 1, rank == nranks - 1 ? NULL : &record));
+    OK(H5Fclose(other));
     OK(H5Sclose(too_few) | H5Sclose(outside));
     close_all(file);
     assert_stored("uneven.h5", "a", 0, nranks);
@@ -205,11 +210,15 @@ TEST(a_rank_with_no_datasets_takes_part)
                                 my_record(make_dataset(file, "b", FILTERED), 1)};
     OK(rank ? H5Dwrite_multi(dxpl, 2, records) : H5Dwrite_multi(0, NULL, NULL, NULL, NULL, dxpl, NULL));
     OK(H5Dread_multi(dxpl, rank ? 2 : 0, records));
-    /* With two files open it names neither, and waits for nobody. */
-    hid_t other = parallel_create("other.h5");
-    if (rank == 0)
-        OK(H5Dwrite_multi(dxpl, 0, NULL));
-    OK(H5Fclose(other));
+    /* It finds the others with more files open too, of the same ranks or of its own. */
+    hid_t other = parallel_create("other.h5"), fapl = parallel_access(MPI_COMM_SELF);
+    hid_t own = rank ? H5I_INVALID_HID : OK(H5Fcreate("own.h5", H5F_ACC_TRUNC, H5P_DEFAULT, fapl));
+    H5D_rw_multi_t record = my_record(make_dataset(other, "c", FILTERED), 2);
+    OK(H5Dwrite_multi(dxpl, rank ? 1 : 0, &record));
+    OK(H5Dwrite_multi(dxpl, 0, NULL));
+    OK(H5Pclose(fapl) | (rank ? 0 : H5Fclose(own)));
+    close_all(other);
+    assert_stored("other.h5", "c", 3000, 1);
     close_all(file);
     assert_stored("uneven.h5", "a", 1000, 1);
     assert_stored("uneven.h5", "b", 2000, 1);

@@ -241,16 +241,30 @@ leads_named_comm(const struct transfer_request *request, const struct transfer_f
     return is_named;
 }
 
+/* The oldest file that this rank shares with others, if it shares all such files with the same ranks. */
+static const struct transfer_file *
+leader_of_only_peers(void)
+{
+    const struct transfer_file *leader = NULL;
+    for (const struct transfer_file *file = transfer_files; file; file = file->next) {
+        if (comm_of(file)->size > 1 && leader && comm_of(file) != comm_of(leader))
+            return NULL;
+        if (comm_of(file)->size > 1 && !leader)
+            leader = file;
+    }
+    return leader;
+}
+
 static int
 run_collective(struct call_jobs *call, int status)
 {
     size_t next = 0;
-    if (transfer_files && !transfer_files->next) {
-        bool names_any = false;
-        for (size_t i = 0; i < call->request->count && !names_any; i++)
-            names_any = call->request->entries[i].storage;
-        if (!names_any)
-            return run_file(call, &next, transfer_files, status);
+    bool names_any = false;
+    for (size_t i = 0; i < call->request->count && !names_any; i++)
+        names_any = call->request->entries[i].storage;
+    if (!names_any) {
+        const struct transfer_file *leader = leader_of_only_peers();
+        return leader ? run_files_of_comm(call, &next, leader, status) : status;
     }
     for (const struct transfer_file *file = transfer_files; file; file = file->next)
         if (leads_named_comm(call->request, file))

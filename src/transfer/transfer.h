@@ -37,8 +37,8 @@ struct transfer_request {
 
 /*
  * Follows the list's transfer mode and leaves its report in the list. Of a refused request's entries only the storage
- * is looked at. A collective request without entries joins the one open MPI-IO file, and is over at once if there are
- * several.
+ * is looked at. A collective request without entries joins the ranks that share this one's open files, and is over at
+ * once if those are not the same for all of them.
  */
 int transfer_run(const struct transfer_request *request);
 
