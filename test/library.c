@@ -136,6 +136,31 @@ TEST(a_child_that_exits_leaves_its_parents_file_alone)
     OK(H5Fclose(file));
 }
 
+TEST(a_child_that_closes_a_flushed_file_does_not_cut_it)
+{
+    static char text[1 << 16], read_back[sizeof text];
+    OK(H5close());
+    hid_t file = OK(H5Iget_file_id(abandon("cut.h5", false)));
+    OK(H5Fflush(file, H5F_SCOPE_LOCAL));
+    int ends[2], status = -1;
+    assert_int_equal(pipe(ends), 0);
+    fflush(NULL);
+    pid_t child = fork();
+    close(ends[!child]);
+    if (!child)
+        _exit(read(ends[0], &status, 1) || H5close());
+    hid_t space = OK(H5Screate_simple(1, (hsize_t[]){sizeof text}, NULL));
+    hid_t later = OK(H5Dcreate2(file, "later", H5T_NATIVE_CHAR, space, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT));
+    OK(H5Dwrite(later, H5T_NATIVE_CHAR, H5S_ALL, H5S_ALL, H5P_DEFAULT, memset(text, 'x', sizeof text)));
+    close(ends[1]);
+    waitpid(child, &status, 0);
+    assert_int_equal(status, 0);
+    OK(H5Dread(later, H5T_NATIVE_CHAR, H5S_ALL, H5S_ALL, H5P_DEFAULT, read_back));
+    assert_true(memcmp(read_back, text, sizeof text) == 0);
+    OK(H5close());
+    check_abandoned("cut.h5");
+}
+
 TEST(a_file_gets_a_new_id_from_its_objects)
 {
     OK(H5close());
@@ -232,6 +257,7 @@ main(void)
         cmocka_unit_test(closing_the_library_closes_files_and_it_starts_again),
         cmocka_unit_test(exit_closes_files),
         cmocka_unit_test(a_child_that_exits_leaves_its_parents_file_alone),
+        cmocka_unit_test(a_child_that_closes_a_flushed_file_does_not_cut_it),
         cmocka_unit_test(a_file_gets_a_new_id_from_its_objects),
         cmocka_unit_test(programs_define_kinds_of_id),
         cmocka_unit_test(a_future_becomes_its_object_when_it_is_used),

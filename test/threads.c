@@ -2,6 +2,8 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include "check.h"
 
@@ -161,6 +163,40 @@ TEST(reads_are_right_while_datasets_shrink_and_close)
     OK(H5Fclose(file));
 }
 
+static atomic_bool has_forked;
+
+/* Thread 0 forks children that refresh a dataset which the other threads were reading. */
+static void *
+read_during_forks(void *number)
+{
+    while (number && !has_forked)
+        EXPECT(reads_right(shared[0], NVALUES));
+    for (int round = 0; !number && round < 20 && !faults; round++) {
+        int status = -1;
+        usleep(1000);
+        pid_t child = fork();
+        if (!child) {
+            alarm(20);
+            _exit(H5Drefresh(shared[0]) < 0 || !reads_right(shared[0], NVALUES));
+        }
+        EXPECT(waitpid(child, &status, 0) == child && status == 0);
+    }
+    has_forked = true;
+    return NULL;
+}
+
+TEST(a_child_does_not_wait_for_its_parents_readers)
+{
+    file = OK(H5Fcreate("forked.h5", H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT));
+    OK(H5Dclose(make_dataset(file, "compressed", NVALUES, true)));
+    OK(H5Fclose(file));
+    file = OK(H5Fopen("forked.h5", H5F_ACC_RDONLY, H5P_DEFAULT));
+    shared[0] = OK(H5Dopen2(file, "compressed", H5P_DEFAULT));
+    run_threads(read_during_forks);
+    OK(H5Dclose(shared[0]));
+    OK(H5Fclose(file));
+}
+
 static void *
 fail_in_own_way(void *number)
 {
@@ -210,6 +246,7 @@ main(void)
         cmocka_unit_test(threads_use_files_of_their_own),
         cmocka_unit_test(threads_build_one_file),
         cmocka_unit_test(reads_are_right_while_datasets_shrink_and_close),
+        cmocka_unit_test(a_child_does_not_wait_for_its_parents_readers),
         cmocka_unit_test(each_thread_has_its_own_errors),
         cmocka_unit_test(a_connector_can_hold_the_lock),
     };

@@ -1,7 +1,5 @@
 #include "api/library.h"
 
-#include <pthread.h>
-
 #include "api/errors.h"
 #include "api/tracing.h"
 #include "base/comm.h"
@@ -97,22 +95,6 @@ library_watch_mpi(void)
 #endif
 }
 
-/* Files up to this number were open in the parent when this process was forked. */
-static unsigned long inherited_number;
-
-static void
-note_inherited_files(void)
-{
-    for (const struct shared_file *shared = file_list(); shared; shared = shared->next)
-        inherited_number = MAX(inherited_number, shared->number);
-}
-
-__attribute__((constructor)) static void
-watch_forks(void)
-{
-    pthread_atfork(NULL, NULL, note_inherited_files);
-}
-
 /*
  * A rank that exits without MPI_Finalize may be alone in doing so, and would wait for ever to close a file that it
  * shares. A forked child would write its stale view of a file over what its parent has written since.
@@ -120,8 +102,7 @@ watch_forks(void)
 static bool
 is_others_business(const struct shared_file *shared)
 {
-    return comm_size(store_comm(shared->container.store)) > 1 ||
-           (shared->number <= inherited_number && shared->flags & ACCESS_WRITE);
+    return comm_size(store_comm(shared->container.store)) > 1 || (shared->is_inherited && shared->flags & ACCESS_WRITE);
 }
 
 /* If some file must stay open, the rest are flushed, and a later exit handler that ends MPI still closes all. */

@@ -2,12 +2,14 @@
 
 #include <pthread.h>
 #include <stdatomic.h>
+#include <time.h>
 
 _Thread_local struct thread this_thread __attribute__((tls_model("initial-exec")));
 
 _Atomic unsigned lock_count;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static atomic_uint npaused;
 
 void
 lock_take(void)
@@ -37,6 +39,7 @@ library_pause(void)
 {
     if (this_thread.lock_depth != 1)
         return false;
+    npaused++;
     library_unlock();
     return true;
 }
@@ -44,13 +47,23 @@ library_pause(void)
 void
 library_resume(bool paused)
 {
-    if (paused)
-        library_lock();
+    if (!paused)
+        return;
+    npaused--;
+    library_lock();
 }
 
-/* Holding the lock across fork gives the child consistent state. */
+/* The child gets consistent state, and no work of other threads that it would wait for in vain. */
+static void
+prepare_fork(void)
+{
+    library_lock();
+    while (npaused)
+        nanosleep(&(struct timespec){.tv_nsec = 20000}, NULL);
+}
+
 __attribute__((constructor)) static void
 guard_forks(void)
 {
-    pthread_atfork(library_lock, library_unlock, library_unlock);
+    pthread_atfork(prepare_fork, library_unlock, library_unlock);
 }

@@ -1,5 +1,6 @@
 #include "object/file.h"
 
+#include <pthread.h>
 #include <unistd.h>
 
 #include "driver/mpio.h"
@@ -22,6 +23,21 @@ struct shared_file *
 file_list(void)
 {
     return open_files;
+}
+
+static void
+note_inherited_files(void)
+{
+    for (struct shared_file *shared = open_files; shared; shared = shared->next) {
+        shared->is_inherited = true;
+        shared->mark_at_fork = store_mark(shared->container.store);
+    }
+}
+
+__attribute__((constructor)) static void
+watch_forks(void)
+{
+    pthread_atfork(NULL, NULL, note_inherited_files);
 }
 
 static H5FD_t *
@@ -315,7 +331,9 @@ shared_close(struct file *last)
     struct shared_file *shared = last->shared, **link = &open_files;
     /* Deleting unlinked objects opens them through the handle, which must not set off another close. */
     last->references++;
-    int status = container_commit_last(&shared->container, write_back(last));
+    /* The last commit cuts the file at its end address, which the parent of a forked child may have passed. */
+    bool is_parents = shared->is_inherited && shared->mark_at_fork == store_mark(shared->container.store);
+    int status = is_parents ? file_flush(last) : container_commit_last(&shared->container, write_back(last));
     while (*link != shared)
         link = &(*link)->next;
     *link = shared->next;
