@@ -55,13 +55,20 @@ cmakedir = $(libdir)/cmake/hdf5
 cmake_DATA = config/hdf5-config.cmake
 dist_cmake_DATA = config/hdf5-config-version.cmake
 
+nobase_dist_doc_DATA = README.md LICENSE $(manual)
+
 install-exec-hook:
 if PARALLEL
-	cd $(DESTDIR)$(bindir) && rm -f h5pcc && $(LN_S) h5cc h5pcc
+	cd '$(DESTDIR)$(bindir)' && rm -f h5pcc && $(LN_S) h5cc h5pcc
+endif
+
+install-data-hook:
+if PARALLEL
+	cd '$(DESTDIR)$(man1dir)' && rm -f h5pcc.1 && $(LN_S) h5cc.1 h5pcc.1
 endif
 
 uninstall-hook:
-	rm -f $(DESTDIR)$(bindir)/h5pcc
+	rm -f '$(DESTDIR)$(bindir)/h5pcc' '$(DESTDIR)$(man1dir)/h5pcc.1'
 
 # How each flavour of program in sources.am is linked.
 noinst_LIBRARIES = libtools.a libh5diff.a
@@ -93,4 +100,4 @@ clean-local:
 	rm -rf stage test-runs bench-build
 
 CLEANFILES = $(archive_DATA) install.log
-EXTRA_DIST = autogen.sh LICENSE config/exports.map .clang-format .clang-tidy .shellcheckrc $(other_files)
+EXTRA_DIST = autogen.sh config/exports.map .clang-format .clang-tidy .shellcheckrc $(other_files)

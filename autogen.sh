@@ -4,6 +4,10 @@ set -eu
 cd "$(dirname "$0")"
 export LC_ALL=C
 
+for need in autoreconf=autoconf automake=automake libtoolize=libtool; do
+    command -v "${need%=*}" >/dev/null || { echo "${need%=*} is missing. Install ${need#*=}." >&2 && exit 1; }
+done
+
 # list VARIABLE FILE...
 list() {
     printf '%s =' "$1"
@@ -12,6 +16,13 @@ list() {
         if [ -f "$file" ]; then printf ' \\\n\t%s' "$file"; fi
     done
     printf '\n'
+}
+
+# tree FIND-ARGUMENT...: the files there, without what an editor or a build in the source tree has left.
+tree() {
+    find "$@" -type f ! -path '*/.*' ! -path '*/__pycache__/*' ! -name '*~' ! -name '*.o' ! -name '*.lo' \
+        ! -name H5pubconf.h ! -name h5cc \( -name '*.*' -o -exec grep -qI . {} \; \) -print |
+        while read -r file; do [ -f "${file%/*}/.libs/${file##*/}" ] || echo "$file"; done | sort
 }
 
 # program LIST PATH FLAVOUR SOURCE...: FLAVOUR names the variables of Makefile.am that say how it is linked.
@@ -36,11 +47,10 @@ programs() {
     list hl_sources src/hl/*.c
     list tool_library_sources tools/lib/*.c
     list h5diff_engine_sources $(find tools/h5diff -name '*.c' ! -name main.c | sort)
-    list public_headers src/include/*.h
-    list other_files $(find .ci bench bin docs examples release_docs src test testpar tools -type f \
-        ! -name '*~' ! -name '*.o' ! -name '*.lo' ! -name '*.la' ! -path '*/.*/*' ! -name '.dirstamp' \
-        \( -name '*.*' -o -path 'bin/*' -o -name run \) | sort)
-    list dist_man_MANS tools/*/*.1
+    list public_headers $(tree src/include -name '*.h')
+    list manual $(tree docs examples release_docs)
+    list other_files $(tree .ci bench bin src test testpar tools)
+    list dist_man_MANS $(tree bin tools -name '*.1' ! -name 'ph5*')
     for folder in tools/*; do
         tool=${folder#tools/}
         case $tool in
@@ -51,6 +61,7 @@ programs() {
     done
     programs check_PROGRAMS test test/*.c
     echo 'if PARALLEL'
+    echo 'dist_man_MANS += tools/ph5diff/ph5diff.1'
     program bin_PROGRAMS tools/ph5diff/ph5diff h5diff tools/ph5diff/*.c
     programs check_PROGRAMS test $(find testpar -maxdepth 1 -name '*.c' | sort)
     programs noinst_PROGRAMS example examples/*.c

@@ -1,5 +1,5 @@
 AC_PREREQ([2.69])
-AC_INIT([h5loom], [0.1.0])
+AC_INIT([h5loom], [1.0.0])
 AC_CONFIG_SRCDIR([src/include/hdf5.h])
 AC_CONFIG_AUX_DIR([config/aux])
 AC_CONFIG_MACRO_DIR([config/m4])
@@ -16,19 +16,27 @@ AC_ARG_WITH([default-plugindir],
 AC_SUBST([PLUGIN_DIRECTORY], [$with_default_plugindir])
 AC_ARG_VAR([MPIEXEC], [the launcher with which tests start MPI programs])
 
+H5LOOM_PROGRAM([${MAKE:-make}], [make])
 AS_IF([test -z "$CC" && test "$enable_parallel" != no], [AC_CHECK_PROGS([CC], [mpicc])])
+AC_CHECK_TOOLS([CC], [gcc cc clang])
+H5LOOM_PROGRAM([${CC:-cc}], [gcc and libc6-dev, or set CC to your compiler])
 AC_PROG_CC
 AC_SYS_LARGEFILE
 AC_PROG_LN_S
 AM_PROG_AR
 LT_INIT([disable-static pic-only])
 AC_CHECK_TOOL([OBJCOPY], [objcopy], [objcopy])
+H5LOOM_PROGRAM([$OBJCOPY], [binutils])
 
 H5LOOM_MPI
 H5LOOM_REQUIRE([zlib.h], [z], [deflate], [zlib1g-dev])
 H5LOOM_OPTIONAL([libdeflate], [libdeflate.h], [deflate], [libdeflate_alloc_compressor], [libdeflate-dev])
 H5LOOM_OPTIONAL([libaec], [szlib.h], [sz], [SZ_BufftoBuffCompress], [libaec-dev])
 H5LOOM_OPTIONAL([libcurl], [curl/curl.h], [curl], [curl_easy_option_by_name], [libcurl4-openssl-dev])
+AC_CHECK_HEADER([cmocka.h], [summary_cmocka=yes], [summary_cmocka="no (install libcmocka-dev to run the tests)"],
+    [#include <setjmp.h>
+     #include <stdarg.h>
+     #include <stddef.h>])
 AC_CHECK_TYPE([_Float16], [found_float16=yes], [found_float16=no])
 AC_SUBST([CORE_LIBS], ["$CORE_LIBS -lm -ldl -lpthread"])
 
@@ -55,8 +63,10 @@ cat <<SUMMARY
 h5loom $PACKAGE_VERSION, with the interface of HDF5 1.14.6
   prefix      $prefix
   compiler    $CC $CFLAGS
-  MPI         $found_mpi
+  MPI         $summary_mpi
+  zlib        yes
   libdeflate  $summary_libdeflate
   libaec      $summary_libaec
   libcurl     $summary_libcurl
+  cmocka      $summary_cmocka
 SUMMARY

@@ -43,9 +43,13 @@ require() {
 
 require_build_tools() {
     require command:cc=gcc header:stdio.h=libc6-dev command:make=make command:perl=perl \
-        command:autoconf=autoconf command:automake=automake command:libtoolize=libtool \
         command:mpicc=libopenmpi-dev command:mpiexec=openmpi-bin header:zlib.h=zlib1g-dev \
         '?header:libdeflate.h=libdeflate-dev' '?header:szlib.h=libaec-dev' '?header:curl/curl.h=libcurl4-openssl-dev'
+}
+
+require_test_tools() {
+    require header:cmocka.h=libcmocka-dev command:h5dump=hdf5-tools command:c++=g++ \
+        command:pkg-config=pkg-config command:cmake=cmake command:python3=python3
 }
 
 # quietly LOG COMMAND...: shows the command's output only if it fails.
@@ -55,15 +59,24 @@ quietly() {
     "$@" >"$log" 2>&1 || { tail -n 60 "$log" >&2 && echo "$1 failed; all of its output is in $PWD/$log" >&2 && exit 1; }
 }
 
+# Runs autogen.sh in a clone to which files have come or from which they have gone. A tarball needs no Autotools.
+update_configure() {
+    local changed=
+    if [[ -x $top/configure && -e $top/.git ]]; then
+        changed=$(find "$top"/{bench,bin,docs,examples,src,test,testpar,tools} -type d -newer "$top/sources.am")
+    fi
+    if [[ -x $top/configure && -z $changed ]]; then return; fi
+    require command:autoconf=autoconf command:automake=automake command:libtoolize=libtool
+    quietly autogen.log "$top/autogen.sh"
+}
+
 # build DIRECTORY [CONFIGURE-ARGUMENT...]: builds out of tree, and leaves the shell in the directory.
 build() {
     mkdir -p "$1"
     cd "$1" || exit
     shift
     echo "Building in $PWD"
-    if [[ ! -x $top/configure || -n $(find "$top"/{src,tools,test,testpar,examples} -type d -newer "$top/sources.am") ]]; then
-        quietly autogen.log "$top/autogen.sh"
-    fi
+    update_configure
     if [[ ! -f Makefile ]]; then quietly configure.log "$top/configure" --prefix="$PWD/install" "$@"; fi
     quietly make.log make -j"$(nproc)"
 }

@@ -24,6 +24,8 @@ refuses 'no <absent> in sample.h5' h5copy -i sample.h5 -s absent -o new.h5 -d e
 (
     trap '' XFSZ
     ulimit -f $(($(wc -c <out.h5) / 1024 + 2))
+    # Under bin/coverage the limit also hits gcov's files, which must be spared and its complaints dropped.
+    export GCOV_PREFIX=$PWD/gcov GCOV_ERROR_FILE=/dev/null
     refuses 'File too large' h5copy -i sample.h5 -s / -o out.h5 -d e
 )
 cmp before.h5 out.h5

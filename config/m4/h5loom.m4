@@ -1,4 +1,10 @@
-# H5LOOM_MPI: sets found_mpi, the conditional PARALLEL, and MPIEXEC.
+# H5LOOM_PROGRAM(COMMAND, PACKAGE): fails unless the command's first word can be run.
+AC_DEFUN([H5LOOM_PROGRAM], [
+set -- $1
+AS_IF([command -v "$[1]" >/dev/null], [], [AC_MSG_ERROR([$[1] is missing. Install $2.])])
+])
+
+# H5LOOM_MPI: sets found_mpi, summary_mpi, the conditional PARALLEL, and MPIEXEC.
 AC_DEFUN([H5LOOM_MPI], [
 found_mpi=no
 AS_IF([test "$enable_parallel" != no], [
@@ -6,8 +12,10 @@ AS_IF([test "$enable_parallel" != no], [
     AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include <mpi.h>]], [[MPI_File file; MPI_File_close(&file);]])], [found_mpi=yes])
     AC_MSG_RESULT([$found_mpi])
 ])
-AS_IF([test "$enable_parallel:$found_mpi" = yes:no],
-    [AC_MSG_ERROR([$CC cannot build MPI programs. Install libopenmpi-dev or libmpich-dev, or set CC to your mpicc.])])
+AS_CASE([$enable_parallel:$found_mpi],
+    [yes:no], [AC_MSG_ERROR([$CC cannot build MPI programs. Install libopenmpi-dev or libmpich-dev, or set CC to your mpicc.])],
+    [auto:no], [summary_mpi="no (install libopenmpi-dev or libmpich-dev, or set CC to your mpicc, to use it)"],
+    [summary_mpi=$found_mpi])
 AS_IF([test "$found_mpi" = yes && test -z "$MPIEXEC"], [
     dnl The launcher that belongs to the compiler: mpicc.mpich goes with mpiexec.mpich.
     MPIEXEC=`echo "$CC" | sed -n 's|^\(.* \)\{0,1\}\(@<:@^ @:>@*\)mpicc\(@<:@^ /@:>@*\).*|\2mpiexec\3|p'`
