@@ -1,4 +1,7 @@
-/* Event sets, which collect the outcomes of _async calls. */
+/*
+ * Event sets, which collect the outcomes of _async calls. Only a connector that works in the background puts anything
+ * in them: the native one finishes each call at once.
+ */
 #ifndef H5ESpublic_H
 #define H5ESpublic_H
 
@@ -49,18 +52,31 @@ typedef int (*H5ES_event_insert_func_t)(const H5ES_op_info_t *op_info, void *ctx
 typedef int (*H5ES_event_complete_func_t)(const H5ES_op_info_t *op_info, H5ES_status_t status, hid_t err_stack,
                                           void *ctx);
 
-H5_DLL herr_t H5EScancel(hid_t es_id, size_t *num_not_canceled, hbool_t *err_occurred);
-H5_DLL herr_t H5ESclose(hid_t es_id);
+/* A new, empty set, and its end. One with unfinished operations cannot be closed. */
 H5_DLL hid_t H5EScreate(void);
-H5_DLL herr_t H5ESfree_err_info(size_t num_err_info, H5ES_err_info_t err_info[]);
-H5_DLL herr_t H5ESget_count(hid_t es_id, size_t *count);
-H5_DLL herr_t H5ESget_err_count(hid_t es_id, size_t *num_errs);
-H5_DLL herr_t H5ESget_err_info(hid_t es_id, size_t num_err_info, H5ES_err_info_t err_info[], size_t *err_cleared);
-H5_DLL herr_t H5ESget_err_status(hid_t es_id, hbool_t *err_occurred);
-H5_DLL herr_t H5ESget_op_counter(hid_t es_id, uint64_t *counter);
-H5_DLL herr_t H5ESregister_complete_func(hid_t es_id, H5ES_event_complete_func_t func, void *ctx);
-H5_DLL herr_t H5ESregister_insert_func(hid_t es_id, H5ES_event_insert_func_t func, void *ctx);
+H5_DLL herr_t H5ESclose(hid_t es_id);
+
+/* Waits at most timeout nanoseconds for the operations, or until one fails. */
 H5_DLL herr_t H5ESwait(hid_t es_id, uint64_t timeout, size_t *num_in_progress, hbool_t *err_occurred);
+
+/* Cancels those that can still be cancelled. */
+H5_DLL herr_t H5EScancel(hid_t es_id, size_t *num_not_canceled, hbool_t *err_occurred);
+
+/* How many operations are in the set, and the number that the next will get. */
+H5_DLL herr_t H5ESget_count(hid_t es_id, size_t *count);
+H5_DLL herr_t H5ESget_op_counter(hid_t es_id, uint64_t *counter);
+
+/* Whether operations have failed, and how many. */
+H5_DLL herr_t H5ESget_err_status(hid_t es_id, hbool_t *err_occurred);
+H5_DLL herr_t H5ESget_err_count(hid_t es_id, size_t *num_errs);
+
+/* Takes the records of failed operations out of the set, and frees what they hold. */
+H5_DLL herr_t H5ESget_err_info(hid_t es_id, size_t num_err_info, H5ES_err_info_t err_info[], size_t *err_cleared);
+H5_DLL herr_t H5ESfree_err_info(size_t num_err_info, H5ES_err_info_t err_info[]);
+
+/* Has func called when an operation enters the set, or when it ends. */
+H5_DLL herr_t H5ESregister_insert_func(hid_t es_id, H5ES_event_insert_func_t func, void *ctx);
+H5_DLL herr_t H5ESregister_complete_func(hid_t es_id, H5ES_event_complete_func_t func, void *ctx);
 
 #ifdef __cplusplus
 }

@@ -11,9 +11,12 @@ extern "C" {
 #define H5FD_FAMILY       (H5FDperform_init(H5FD_family_init))
 #define H5FD_FAMILY_VALUE H5_VFD_FAMILY
 
+/* Use H5FD_FAMILY instead. The ID stays the library's. */
 H5_DLL hid_t H5FD_family_init(void);
-H5_DLL herr_t H5Pget_fapl_family(hid_t fapl_id, hsize_t *memb_size, hid_t *memb_fapl_id);
+
+/* The members' size and access list. The file's name has one integer conversion, such as %d, for their numbers. */
 H5_DLL herr_t H5Pset_fapl_family(hid_t fapl_id, hsize_t memb_size, hid_t memb_fapl_id);
+H5_DLL herr_t H5Pget_fapl_family(hid_t fapl_id, hsize_t *memb_size, hid_t *memb_fapl_id);
 
 #ifdef __cplusplus
 }

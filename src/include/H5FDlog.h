@@ -41,7 +41,10 @@ extern "C" {
     (H5FD_LOG_FREE | H5FD_LOG_ALLOC | H5FD_LOG_TIME_IO | H5FD_LOG_NUM_IO | H5FD_LOG_FLAVOR | H5FD_LOG_FILE_IO | \
      H5FD_LOG_LOC_IO | H5FD_LOG_META_IO)
 
+/* Use H5FD_LOG instead. The ID stays the library's. */
 H5_DLL hid_t H5FD_log_init(void);
+
+/* Logs what the flags choose to logfile, or to standard error if that is NULL. buf_size has no effect. */
 H5_DLL herr_t H5Pset_fapl_log(hid_t fapl_id, const char *logfile, unsigned long long flags, size_t buf_size);
 
 #ifdef __cplusplus

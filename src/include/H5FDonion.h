@@ -1,4 +1,4 @@
-/* Settings of the onion driver. */
+/* The onion driver's settings, so that programs that mention them compile. The driver is not part of this library. */
 #ifndef H5FDonion_H
 #define H5FDonion_H
 
@@ -30,10 +30,11 @@ typedef struct H5FD_onion_fapl_info_t {
     char comment[H5FD_ONION_FAPL_INFO_COMMENT_MAX_LEN + 1];
 } H5FD_onion_fapl_info_t;
 
+/* These fail with H5E_UNSUPPORTED. */
 H5_DLL hid_t H5FD_onion_init(void);
 H5_DLL herr_t H5FDonion_get_revision_count(const char *filename, hid_t fapl_id, uint64_t *revision_count);
-H5_DLL herr_t H5Pget_fapl_onion(hid_t fapl_id, H5FD_onion_fapl_info_t *fa_out);
 H5_DLL herr_t H5Pset_fapl_onion(hid_t fapl_id, const H5FD_onion_fapl_info_t *fa);
+H5_DLL herr_t H5Pget_fapl_onion(hid_t fapl_id, H5FD_onion_fapl_info_t *fa_out);
 
 #ifdef __cplusplus
 }

@@ -97,6 +97,7 @@ typedef struct H5FD_ctl_memcpy_args_t {
     size_t len;
 } H5FD_ctl_memcpy_args_t;
 
+/* A driver's H5FD_FEAT_ bits, without opening a file. */
 H5_DLL herr_t H5FDdriver_query(hid_t driver_id, unsigned long *flags);
 
 #ifdef __cplusplus

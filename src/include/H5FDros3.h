@@ -26,11 +26,16 @@ typedef struct H5FD_ros3_fapl_t {
     char secret_key[H5FD_ROS3_MAX_SECRET_KEY_LEN + 1];
 } H5FD_ros3_fapl_t;
 
+/* Use H5FD_ROS3 instead. The ID stays the library's. */
 H5_DLL hid_t H5FD_ros3_init(void);
-H5_DLL herr_t H5Pget_fapl_ros3(hid_t fapl_id, H5FD_ros3_fapl_t *fa_out);
-H5_DLL herr_t H5Pget_fapl_ros3_token(hid_t fapl_id, size_t size, char *token);
+
+/* Makes the file's name a URL. Requests are signed if the settings say to authenticate. */
 H5_DLL herr_t H5Pset_fapl_ros3(hid_t fapl_id, const H5FD_ros3_fapl_t *fa);
+H5_DLL herr_t H5Pget_fapl_ros3(hid_t fapl_id, H5FD_ros3_fapl_t *fa_out);
+
+/* The session token of temporary credentials. Choose the driver first. */
 H5_DLL herr_t H5Pset_fapl_ros3_token(hid_t fapl_id, const char *token);
+H5_DLL herr_t H5Pget_fapl_ros3_token(hid_t fapl_id, size_t size, char *token);
 #else
 #define H5FD_ROS3       (H5I_INVALID_HID)
 #define H5FD_ROS3_VALUE H5_VFD_INVALID

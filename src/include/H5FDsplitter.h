@@ -25,9 +25,12 @@ typedef struct H5FD_splitter_vfd_config_t {
     hbool_t ignore_wo_errs;
 } H5FD_splitter_vfd_config_t;
 
+/* Use H5FD_SPLITTER instead. The ID stays the library's. */
 H5_DLL hid_t H5FD_splitter_init(void);
-H5_DLL herr_t H5Pget_fapl_splitter(hid_t fapl_id, H5FD_splitter_vfd_config_t *config_ptr);
+
+/* The two access lists and the copy's path. For either call, set the magic number and version in the struct first. */
 H5_DLL herr_t H5Pset_fapl_splitter(hid_t fapl_id, H5FD_splitter_vfd_config_t *config_ptr);
+H5_DLL herr_t H5Pget_fapl_splitter(hid_t fapl_id, H5FD_splitter_vfd_config_t *config_ptr);
 
 #ifdef __cplusplus
 }

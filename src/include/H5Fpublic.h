@@ -117,58 +117,122 @@ typedef struct H5F_retry_info_t {
 
 typedef herr_t (*H5F_flush_cb_t)(hid_t object_id, void *udata);
 
-H5_DLL herr_t H5Fclear_elink_file_cache(hid_t file_id);
-H5_DLL herr_t H5Fclose(hid_t file_id);
-H5_DLL herr_t H5Fclose_async(const char *app_file, const char *app_func, unsigned app_line, hid_t file_id, hid_t es_id);
+/*
+ * Creates a file. H5F_ACC_TRUNC replaces one that exists, unless it is open or locked; H5F_ACC_EXCL refuses.
+ * Collective.
+ */
 H5_DLL hid_t H5Fcreate(const char *filename, unsigned flags, hid_t fcpl_id, hid_t fapl_id);
 H5_DLL hid_t H5Fcreate_async(const char *app_file, const char *app_func, unsigned app_line, const char *filename,
                              unsigned flags, hid_t fcpl_id, hid_t fapl_id, hid_t es_id);
-H5_DLL herr_t H5Fdelete(const char *filename, hid_t fapl_id);
-H5_DLL herr_t H5Fflush(hid_t object_id, H5F_scope_t scope);
-H5_DLL herr_t H5Fflush_async(const char *app_file, const char *app_func, unsigned app_line, hid_t object_id,
-                             H5F_scope_t scope, hid_t es_id);
-H5_DLL herr_t H5Fformat_convert(hid_t fid);
-H5_DLL hid_t H5Fget_access_plist(hid_t file_id);
-H5_DLL hid_t H5Fget_create_plist(hid_t file_id);
-H5_DLL herr_t H5Fget_dset_no_attrs_hint(hid_t file_id, hbool_t *minimize);
-H5_DLL herr_t H5Fget_eoa(hid_t file_id, haddr_t *eoa);
-H5_DLL ssize_t H5Fget_file_image(hid_t file_id, void *buf_ptr, size_t buf_len);
-H5_DLL herr_t H5Fget_fileno(hid_t file_id, unsigned long *fileno);
-H5_DLL herr_t H5Fget_filesize(hid_t file_id, hsize_t *size);
-H5_DLL ssize_t H5Fget_free_sections(hid_t file_id, H5F_mem_t type, size_t nsects, H5F_sect_info_t *sect_info);
-H5_DLL hssize_t H5Fget_freespace(hid_t file_id);
-H5_DLL herr_t H5Fget_info2(hid_t obj_id, H5F_info2_t *file_info);
-H5_DLL herr_t H5Fget_intent(hid_t file_id, unsigned *intent);
-H5_DLL herr_t H5Fget_mdc_config(hid_t file_id, H5AC_cache_config_t *config_ptr);
-H5_DLL herr_t H5Fget_mdc_hit_rate(hid_t file_id, double *hit_rate_ptr);
-H5_DLL herr_t H5Fget_mdc_image_info(hid_t file_id, haddr_t *image_addr, hsize_t *image_size);
-H5_DLL herr_t H5Fget_mdc_logging_status(hid_t file_id, hbool_t *is_enabled, hbool_t *is_currently_logging);
-H5_DLL herr_t H5Fget_mdc_size(hid_t file_id, size_t *max_size_ptr, size_t *min_clean_size_ptr, size_t *cur_size_ptr,
-                              int *cur_num_entries_ptr);
-H5_DLL herr_t H5Fget_metadata_read_retry_info(hid_t file_id, H5F_retry_info_t *info);
-H5_DLL ssize_t H5Fget_name(hid_t obj_id, char *name, size_t size);
-H5_DLL ssize_t H5Fget_obj_count(hid_t file_id, unsigned types);
-H5_DLL ssize_t H5Fget_obj_ids(hid_t file_id, unsigned types, size_t max_objs, hid_t *obj_id_list);
-H5_DLL herr_t H5Fget_page_buffering_stats(hid_t file_id, unsigned accesses[2], unsigned hits[2], unsigned misses[2],
-                                          unsigned evictions[2], unsigned bypasses[2]);
-H5_DLL herr_t H5Fget_vfd_handle(hid_t file_id, hid_t fapl, void **file_handle);
-H5_DLL herr_t H5Fincrement_filesize(hid_t file_id, hsize_t increment);
-H5_DLL htri_t H5Fis_accessible(const char *container_name, hid_t fapl_id);
-H5_DLL herr_t H5Fmount(hid_t loc_id, const char *name, hid_t child, hid_t plist);
+
+/* Opens a file with H5F_ACC_RDONLY or H5F_ACC_RDWR, and recovers from a flush that was cut short. Collective. */
 H5_DLL hid_t H5Fopen(const char *filename, unsigned flags, hid_t fapl_id);
 H5_DLL hid_t H5Fopen_async(const char *app_file, const char *app_func, unsigned app_line, const char *filename,
                            unsigned flags, hid_t access_plist, hid_t es_id);
+
+/* Another ID of the same file, without its mounts. */
 H5_DLL hid_t H5Freopen(hid_t file_id);
 H5_DLL hid_t H5Freopen_async(const char *app_file, const char *app_func, unsigned app_line, hid_t file_id, hid_t es_id);
-H5_DLL herr_t H5Freset_mdc_hit_rate_stats(hid_t file_id);
-H5_DLL herr_t H5Freset_page_buffering_stats(hid_t file_id);
-H5_DLL herr_t H5Fset_dset_no_attrs_hint(hid_t file_id, hbool_t minimize);
-H5_DLL herr_t H5Fset_libver_bounds(hid_t file_id, H5F_libver_t low, H5F_libver_t high);
-H5_DLL herr_t H5Fset_mdc_config(hid_t file_id, const H5AC_cache_config_t *config_ptr);
-H5_DLL herr_t H5Fstart_mdc_logging(hid_t file_id);
-H5_DLL herr_t H5Fstart_swmr_write(hid_t file_id);
-H5_DLL herr_t H5Fstop_mdc_logging(hid_t file_id);
+
+/* Makes all changes so far survive the program's death; any ID in the file will do. Collective. */
+H5_DLL herr_t H5Fflush(hid_t object_id, H5F_scope_t scope);
+H5_DLL herr_t H5Fflush_async(const char *app_file, const char *app_func, unsigned app_line, hid_t object_id,
+                             H5F_scope_t scope, hid_t es_id);
+
+/*
+ * Ends the ID, and flushes and closes the file once nothing else holds it. Check the result: an earlier write may have
+ * failed only now. Collective.
+ */
+H5_DLL herr_t H5Fclose(hid_t file_id);
+H5_DLL herr_t H5Fclose_async(const char *app_file, const char *app_func, unsigned app_line, hid_t file_id, hid_t es_id);
+
+/* Removes an HDF5 file that is not open. Collective. */
+H5_DLL herr_t H5Fdelete(const char *filename, hid_t fapl_id);
+
+/* Whether the file is one that this access list can open. */
+H5_DLL htri_t H5Fis_accessible(const char *container_name, hid_t fapl_id);
+
+/* Show another file's root in the place of a group, and stop that. Nothing is stored. */
+H5_DLL herr_t H5Fmount(hid_t loc_id, const char *name, hid_t child, hid_t plist);
 H5_DLL herr_t H5Funmount(hid_t loc_id, const char *name);
+
+/* Lets readers with H5F_ACC_SWMR_READ follow this file from now on. It needs the 1.10 format or later. */
+H5_DLL herr_t H5Fstart_swmr_write(hid_t file_id);
+
+/* A copy of the file's settings. */
+H5_DLL hid_t H5Fget_create_plist(hid_t file_id);
+H5_DLL hid_t H5Fget_access_plist(hid_t file_id);
+
+/* The name and flags that it was opened with, and a number that is equal for IDs of the same open file. */
+H5_DLL ssize_t H5Fget_name(hid_t obj_id, char *name, size_t size);
+H5_DLL herr_t H5Fget_intent(hid_t file_id, unsigned *intent);
+H5_DLL herr_t H5Fget_fileno(hid_t file_id, unsigned long *fileno);
+
+/*
+ * Count or list the open IDs of some kinds, in one file or with H5F_OBJ_ALL in all. They are not new: do not close them
+ * for this call's sake.
+ */
+H5_DLL ssize_t H5Fget_obj_count(hid_t file_id, unsigned types);
+H5_DLL ssize_t H5Fget_obj_ids(hid_t file_id, unsigned types, size_t max_objs, hid_t *obj_id_list);
+
+/* Versions and sizes of the superblock, the free-space records and the shared messages. */
+H5_DLL herr_t H5Fget_info2(hid_t obj_id, H5F_info2_t *file_info);
+
+/* The file's size, and the end of the addresses in use. */
+H5_DLL herr_t H5Fget_filesize(hid_t file_id, hsize_t *size);
+H5_DLL herr_t H5Fget_eoa(hid_t file_id, haddr_t *eoa);
+
+/* Moves that end to increment bytes past the greater of the two. */
+H5_DLL herr_t H5Fincrement_filesize(hid_t file_id, hsize_t increment);
+
+/* The bytes within the file that are known to be free, and their runs. Without sect_info, the second only counts. */
+H5_DLL hssize_t H5Fget_freespace(hid_t file_id);
+H5_DLL ssize_t H5Fget_free_sections(hid_t file_id, H5F_mem_t type, size_t nsects, H5F_sect_info_t *sect_info);
+
+/* Copies the whole file into a buffer and returns its size; NULL only asks. */
+H5_DLL ssize_t H5Fget_file_image(hid_t file_id, void *buf_ptr, size_t buf_len);
+
+/* Points at the driver's own handle, such as a file descriptor or an MPI_File. */
+H5_DLL herr_t H5Fget_vfd_handle(hid_t file_id, hid_t fapl, void **file_handle);
+
+/* H5Pset_libver_bounds for the objects that an open file gets from now on. */
+H5_DLL herr_t H5Fset_libver_bounds(hid_t file_id, H5F_libver_t low, H5F_libver_t high);
+
+/* Whether new datasets get headers without spare room for attributes. */
+H5_DLL herr_t H5Fset_dset_no_attrs_hint(hid_t file_id, hbool_t minimize);
+H5_DLL herr_t H5Fget_dset_no_attrs_hint(hid_t file_id, hbool_t *minimize);
+
+/* Rewrites the superblock and its extension in a form that HDF5 1.8 reads. */
+H5_DLL herr_t H5Fformat_convert(hid_t fid);
+
+/* Closes the files that were kept open for external links. */
+H5_DLL herr_t H5Fclear_elink_file_cache(hid_t file_id);
+
+/* Settings for stock's metadata cache. They are checked and kept, and do nothing. */
+H5_DLL herr_t H5Fset_mdc_config(hid_t file_id, const H5AC_cache_config_t *config_ptr);
+H5_DLL herr_t H5Fget_mdc_config(hid_t file_id, H5AC_cache_config_t *config_ptr);
+
+/* How full the metadata cache is, and how often it had what was asked for. */
+H5_DLL herr_t H5Fget_mdc_size(hid_t file_id, size_t *max_size_ptr, size_t *min_clean_size_ptr, size_t *cur_size_ptr,
+                              int *cur_num_entries_ptr);
+H5_DLL herr_t H5Fget_mdc_hit_rate(hid_t file_id, double *hit_rate_ptr);
+H5_DLL herr_t H5Freset_mdc_hit_rate_stats(hid_t file_id);
+
+/* Where another library left a cache image; h5loom writes none. */
+H5_DLL herr_t H5Fget_mdc_image_info(hid_t file_id, haddr_t *image_addr, hsize_t *image_size);
+
+/* The cache keeps no log: starting and stopping one fail. */
+H5_DLL herr_t H5Fstart_mdc_logging(hid_t file_id);
+H5_DLL herr_t H5Fstop_mdc_logging(hid_t file_id);
+H5_DLL herr_t H5Fget_mdc_logging_status(hid_t file_id, hbool_t *is_enabled, hbool_t *is_currently_logging);
+
+/* Counters of the page buffer, for metadata and for raw data. The file must have been opened with one. */
+H5_DLL herr_t H5Fget_page_buffering_stats(hid_t file_id, unsigned accesses[2], unsigned hits[2], unsigned misses[2],
+                                          unsigned evictions[2], unsigned bypasses[2]);
+H5_DLL herr_t H5Freset_page_buffering_stats(hid_t file_id);
+
+/* Reports no retries. */
+H5_DLL herr_t H5Fget_metadata_read_retry_info(hid_t file_id, H5F_retry_info_t *info);
 
 #ifndef H5LOOM_BUILDING
 #define H5Fclose_async(...)  H5Fclose_async(H5LOOM_HERE, __VA_ARGS__)
@@ -187,8 +251,9 @@ H5_DLL herr_t H5Funmount(hid_t loc_id, const char *name);
 #ifdef H5_HAVE_PARALLEL
 #define H5F_MPIO_DEBUG_KEY "H5F_mpio_debug_key"
 
-H5_DLL herr_t H5Fget_mpi_atomicity(hid_t file_id, hbool_t *flag);
+/* MPI-IO's atomic mode; docs/parallel.md says what it covers. Setting it is collective. */
 H5_DLL herr_t H5Fset_mpi_atomicity(hid_t file_id, hbool_t flag);
+H5_DLL herr_t H5Fget_mpi_atomicity(hid_t file_id, hbool_t *flag);
 #endif
 
 /* Older forms, which H5_NO_DEPRECATED_SYMBOLS hides. */
@@ -203,8 +268,13 @@ typedef struct H5F_info1_t {
     } sohm;
 } H5F_info1_t;
 
+/* The sizes of H5Fget_info2 without the versions. */
 H5_DLL herr_t H5Fget_info1(hid_t obj_id, H5F_info1_t *file_info);
+
+/* H5Fis_accessible with the default list. */
 H5_DLL htri_t H5Fis_hdf5(const char *file_name);
+
+/* H5Fset_libver_bounds with the newest or the oldest format as the lower bound. */
 H5_DLL herr_t H5Fset_latest_format(hid_t file_id, hbool_t latest_format);
 #endif
 

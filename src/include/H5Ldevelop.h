@@ -34,6 +34,7 @@ typedef struct {
     H5L_query_func_t query_func;
 } H5L_class_t;
 
+/* Add or replace a class of links, from a copy of its table, and remove it. Its links stay in their files. */
 H5_DLL herr_t H5Lregister(const H5L_class_t *cls);
 H5_DLL herr_t H5Lunregister(H5L_type_t id);
 

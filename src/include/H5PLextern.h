@@ -1,4 +1,7 @@
-/* The two functions that a plugin exports. */
+/*
+ * The two functions that a plugin exports: which kind it is, and its H5Z_class2_t, H5VL_class_t or H5FD_class_t, which
+ * must live as long as the plugin is loaded.
+ */
 #ifndef H5PLextern_H
 #define H5PLextern_H
 

@@ -8,9 +8,14 @@
 extern "C" {
 #endif
 
-H5_DLL herr_t H5TSmutex_acquire(unsigned int lock_count, bool *acquired);
-H5_DLL herr_t H5TSmutex_get_attempt_count(unsigned int *count);
+/* Gives up the lock wholly, and says how many times this thread held it. */
 H5_DLL herr_t H5TSmutex_release(unsigned int *lock_count);
+
+/* Takes it that many times if it is free; it does not wait. */
+H5_DLL herr_t H5TSmutex_acquire(unsigned int lock_count, bool *acquired);
+
+/* A count that rises whenever a thread takes the lock. */
+H5_DLL herr_t H5TSmutex_get_attempt_count(unsigned int *count);
 
 #ifdef __cplusplus
 }

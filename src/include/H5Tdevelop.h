@@ -36,10 +36,19 @@ typedef enum H5T_pers_t {
 typedef herr_t (*H5T_conv_t)(hid_t src_id, hid_t dst_id, H5T_cdata_t *cdata, size_t nelmts, size_t buf_stride,
                              size_t bkg_stride, void *buf, void *bkg, hid_t dset_xfer_plist);
 
-H5_DLL htri_t H5Tcompiler_conv(hid_t src_id, hid_t dst_id);
-H5_DLL H5T_conv_t H5Tfind(hid_t src_id, hid_t dst_id, H5T_cdata_t **pcdata);
+/*
+ * Adds a converter: a hard one for exactly these two types, or a soft one that is offered every pair of their classes.
+ */
 H5_DLL herr_t H5Tregister(H5T_pers_t pers, const char *name, hid_t src_id, hid_t dst_id, H5T_conv_t func);
+
+/* Removes the converters that match. NULL, "" or a negative ID matches any. */
 H5_DLL herr_t H5Tunregister(H5T_pers_t pers, const char *name, hid_t src_id, hid_t dst_id, H5T_conv_t func);
+
+/* The converter between two types and its state, or NULL. */
+H5_DLL H5T_conv_t H5Tfind(hid_t src_id, hid_t dst_id, H5T_cdata_t **pcdata);
+
+/* Whether that converter is a hard one. */
+H5_DLL htri_t H5Tcompiler_conv(hid_t src_id, hid_t dst_id);
 
 #ifdef __cplusplus
 }

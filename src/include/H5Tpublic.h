@@ -1,4 +1,7 @@
-/* Datatypes: the predefined ones, building others, and conversion. */
+/*
+ * Datatypes: the predefined ones, building others, and conversion. Predefined, locked and committed types cannot be
+ * changed, so start from H5Tcopy. A call that returns a size_t returns 0 on failure.
+ */
 #ifndef H5Tpublic_H
 #define H5Tpublic_H
 
@@ -361,76 +364,132 @@ H5_DLLVAR hid_t H5T_NATIVE_UINT_LEAST64_g;
 H5_DLLVAR hid_t H5T_NATIVE_INT_FAST64_g;
 H5_DLLVAR hid_t H5T_NATIVE_UINT_FAST64_g;
 
-H5_DLL hid_t H5Tarray_create2(hid_t base_id, unsigned ndims, const hsize_t dim[]);
+/* A compound, opaque, enumeration or string type of size bytes. */
+H5_DLL hid_t H5Tcreate(H5T_class_t type, size_t size);
+
+/* A copy that can be changed, of a type or of a dataset's type. */
+H5_DLL hid_t H5Tcopy(hid_t type_id);
+
+/* End an ID; or make the type unchangeable and keep it until the library closes. */
 H5_DLL herr_t H5Tclose(hid_t type_id);
+H5_DLL herr_t H5Tlock(hid_t type_id);
 H5_DLL herr_t H5Tclose_async(const char *app_file, const char *app_func, unsigned app_line, hid_t type_id, hid_t es_id);
+
+/* Whether two types describe the same bytes in the same way. */
+H5_DLL htri_t H5Tequal(hid_t type1_id, hid_t type2_id);
+
+/* A type as bytes, and back. nalloc gets the size; with too little room, nothing else happens. */
+H5_DLL herr_t H5Tencode(hid_t obj_id, void *buf, size_t *nalloc);
+H5_DLL hid_t H5Tdecode(const void *buf);
+
+/* A type's class, and whether it or any part of it is of a given one. */
+H5_DLL H5T_class_t H5Tget_class(hid_t type_id);
+H5_DLL htri_t H5Tdetect_class(hid_t type_id, H5T_class_t cls);
+
+/* The base type of an array, a sequence or an enumeration. */
+H5_DLL hid_t H5Tget_super(hid_t type);
+
+/* The type that holds the same values in this machine's memory, with a C compiler's alignment. */
+H5_DLL hid_t H5Tget_native_type(hid_t type_id, H5T_direction_t direction);
+
+/* An element's bytes. H5T_VARIABLE makes a string variable in length. */
+H5_DLL herr_t H5Tset_size(hid_t type_id, size_t size);
+H5_DLL size_t H5Tget_size(hid_t type_id);
+
+/* Byte order, and whether an integer is signed. */
+H5_DLL herr_t H5Tset_order(hid_t type_id, H5T_order_t order);
+H5_DLL H5T_order_t H5Tget_order(hid_t type_id);
+H5_DLL herr_t H5Tset_sign(hid_t type_id, H5T_sign_t sign);
+H5_DLL H5T_sign_t H5Tget_sign(hid_t type_id);
+
+/* How many bits count, where they start, and what fills those below and above. */
+H5_DLL herr_t H5Tset_precision(hid_t type_id, size_t prec);
+H5_DLL size_t H5Tget_precision(hid_t type_id);
+H5_DLL herr_t H5Tset_offset(hid_t type_id, size_t offset);
+H5_DLL int H5Tget_offset(hid_t type_id);
+H5_DLL herr_t H5Tset_pad(hid_t type_id, H5T_pad_t lsb, H5T_pad_t msb);
+H5_DLL herr_t H5Tget_pad(hid_t type_id, H5T_pad_t *lsb, H5T_pad_t *msb);
+
+/* Floats: where sign, exponent and mantissa lie, the exponent's bias, the leading bit, and what fills the gaps. */
+H5_DLL herr_t H5Tset_fields(hid_t type_id, size_t spos, size_t epos, size_t esize, size_t mpos, size_t msize);
+H5_DLL herr_t H5Tget_fields(hid_t type_id, size_t *spos, size_t *epos, size_t *esize, size_t *mpos, size_t *msize);
+H5_DLL herr_t H5Tset_ebias(hid_t type_id, size_t ebias);
+H5_DLL size_t H5Tget_ebias(hid_t type_id);
+H5_DLL herr_t H5Tset_norm(hid_t type_id, H5T_norm_t norm);
+H5_DLL H5T_norm_t H5Tget_norm(hid_t type_id);
+H5_DLL herr_t H5Tset_inpad(hid_t type_id, H5T_pad_t pad);
+H5_DLL H5T_pad_t H5Tget_inpad(hid_t type_id);
+
+/* Strings: ASCII or UTF-8, how a short one ends, and whether elements are pointers. */
+H5_DLL herr_t H5Tset_cset(hid_t type_id, H5T_cset_t cset);
+H5_DLL H5T_cset_t H5Tget_cset(hid_t type_id);
+H5_DLL herr_t H5Tset_strpad(hid_t type_id, H5T_str_t strpad);
+H5_DLL H5T_str_t H5Tget_strpad(hid_t type_id);
+H5_DLL htri_t H5Tis_variable_str(hid_t type_id);
+
+/* An opaque type's description. The caller frees the one that it gets with H5free_memory. */
+H5_DLL herr_t H5Tset_tag(hid_t type, const char *tag);
+H5_DLL char *H5Tget_tag(hid_t type);
+
+/* Add a copy of a type to a compound, where nothing else lies; remove a compound's gaps at all depths. */
+H5_DLL herr_t H5Tinsert(hid_t parent_id, const char *name, size_t offset, hid_t member_id);
+H5_DLL herr_t H5Tpack(hid_t type_id);
+
+/* The members of a compound or enumeration. The caller frees a name with H5free_memory. */
+H5_DLL int H5Tget_nmembers(hid_t type_id);
+H5_DLL int H5Tget_member_index(hid_t type_id, const char *name);
+H5_DLL char *H5Tget_member_name(hid_t type_id, unsigned membno);
+
+/* A compound member's class, a copy of its type, and its place. */
+H5_DLL H5T_class_t H5Tget_member_class(hid_t type_id, unsigned membno);
+H5_DLL hid_t H5Tget_member_type(hid_t type_id, unsigned membno);
+H5_DLL size_t H5Tget_member_offset(hid_t type_id, unsigned membno);
+
+/* An enumeration on an integer type, and a new name for a new value of that type. */
+H5_DLL hid_t H5Tenum_create(hid_t base_id);
+H5_DLL herr_t H5Tenum_insert(hid_t type, const char *name, const void *value);
+
+/* Look up a name by value, or a value by name or by number. */
+H5_DLL herr_t H5Tenum_nameof(hid_t type, const void *value, char *name, size_t size);
+H5_DLL herr_t H5Tenum_valueof(hid_t type, const char *name, void *value);
+H5_DLL herr_t H5Tget_member_value(hid_t type_id, unsigned membno, void *value);
+
+/* A type whose elements are arrays of one shape, and that shape. */
+H5_DLL hid_t H5Tarray_create2(hid_t base_id, unsigned ndims, const hsize_t dim[]);
+H5_DLL int H5Tget_array_ndims(hid_t type_id);
+H5_DLL int H5Tget_array_dims2(hid_t type_id, hsize_t dims[]);
+
+/* A type whose elements are sequences of any length, held in memory as hvl_t. */
+H5_DLL hid_t H5Tvlen_create(hid_t base_id);
+
+/*
+ * Converts nelmts elements in place, so buf needs room for the larger type. background supplies the compound members
+ * that the source lacks, and is not changed.
+ */
+H5_DLL herr_t H5Tconvert(hid_t src_id, hid_t dst_id, size_t nelmts, void *buf, void *background, hid_t plist_id);
+
+/* Frees the variable-length parts and references of the selected elements of a buffer, but not the buffer. */
+H5_DLL herr_t H5Treclaim(hid_t type_id, hid_t space_id, hid_t plist_id, void *buf);
+
+/* Store a type in a file, with a link or without, so that datasets and attributes can share it. Collective. */
 H5_DLL herr_t H5Tcommit2(hid_t loc_id, const char *name, hid_t type_id, hid_t lcpl_id, hid_t tcpl_id, hid_t tapl_id);
 H5_DLL herr_t H5Tcommit_anon(hid_t loc_id, hid_t type_id, hid_t tcpl_id, hid_t tapl_id);
 H5_DLL herr_t H5Tcommit_async(const char *app_file, const char *app_func, unsigned app_line, hid_t loc_id,
                               const char *name, hid_t type_id, hid_t lcpl_id, hid_t tcpl_id, hid_t tapl_id,
                               hid_t es_id);
-H5_DLL htri_t H5Tcommitted(hid_t type_id);
-H5_DLL herr_t H5Tconvert(hid_t src_id, hid_t dst_id, size_t nelmts, void *buf, void *background, hid_t plist_id);
-H5_DLL hid_t H5Tcopy(hid_t type_id);
-H5_DLL hid_t H5Tcreate(H5T_class_t type, size_t size);
-H5_DLL hid_t H5Tdecode(const void *buf);
-H5_DLL htri_t H5Tdetect_class(hid_t type_id, H5T_class_t cls);
-H5_DLL herr_t H5Tencode(hid_t obj_id, void *buf, size_t *nalloc);
-H5_DLL hid_t H5Tenum_create(hid_t base_id);
-H5_DLL herr_t H5Tenum_insert(hid_t type, const char *name, const void *value);
-H5_DLL herr_t H5Tenum_nameof(hid_t type, const void *value, char *name, size_t size);
-H5_DLL herr_t H5Tenum_valueof(hid_t type, const char *name, void *value);
-H5_DLL htri_t H5Tequal(hid_t type1_id, hid_t type2_id);
-H5_DLL herr_t H5Tflush(hid_t type_id);
-H5_DLL int H5Tget_array_dims2(hid_t type_id, hsize_t dims[]);
-H5_DLL int H5Tget_array_ndims(hid_t type_id);
-H5_DLL H5T_class_t H5Tget_class(hid_t type_id);
-H5_DLL hid_t H5Tget_create_plist(hid_t type_id);
-H5_DLL H5T_cset_t H5Tget_cset(hid_t type_id);
-H5_DLL size_t H5Tget_ebias(hid_t type_id);
-H5_DLL herr_t H5Tget_fields(hid_t type_id, size_t *spos, size_t *epos, size_t *esize, size_t *mpos, size_t *msize);
-H5_DLL H5T_pad_t H5Tget_inpad(hid_t type_id);
-H5_DLL H5T_class_t H5Tget_member_class(hid_t type_id, unsigned membno);
-H5_DLL int H5Tget_member_index(hid_t type_id, const char *name);
-H5_DLL char *H5Tget_member_name(hid_t type_id, unsigned membno);
-H5_DLL size_t H5Tget_member_offset(hid_t type_id, unsigned membno);
-H5_DLL hid_t H5Tget_member_type(hid_t type_id, unsigned membno);
-H5_DLL herr_t H5Tget_member_value(hid_t type_id, unsigned membno, void *value);
-H5_DLL hid_t H5Tget_native_type(hid_t type_id, H5T_direction_t direction);
-H5_DLL int H5Tget_nmembers(hid_t type_id);
-H5_DLL H5T_norm_t H5Tget_norm(hid_t type_id);
-H5_DLL int H5Tget_offset(hid_t type_id);
-H5_DLL H5T_order_t H5Tget_order(hid_t type_id);
-H5_DLL herr_t H5Tget_pad(hid_t type_id, H5T_pad_t *lsb, H5T_pad_t *msb);
-H5_DLL size_t H5Tget_precision(hid_t type_id);
-H5_DLL H5T_sign_t H5Tget_sign(hid_t type_id);
-H5_DLL size_t H5Tget_size(hid_t type_id);
-H5_DLL H5T_str_t H5Tget_strpad(hid_t type_id);
-H5_DLL hid_t H5Tget_super(hid_t type);
-H5_DLL char *H5Tget_tag(hid_t type);
-H5_DLL herr_t H5Tinsert(hid_t parent_id, const char *name, size_t offset, hid_t member_id);
-H5_DLL htri_t H5Tis_variable_str(hid_t type_id);
-H5_DLL herr_t H5Tlock(hid_t type_id);
+
+/* Opens a committed type. */
 H5_DLL hid_t H5Topen2(hid_t loc_id, const char *name, hid_t tapl_id);
 H5_DLL hid_t H5Topen_async(const char *app_file, const char *app_func, unsigned app_line, hid_t loc_id,
                            const char *name, hid_t tapl_id, hid_t es_id);
-H5_DLL herr_t H5Tpack(hid_t type_id);
-H5_DLL herr_t H5Treclaim(hid_t type_id, hid_t space_id, hid_t plist_id, void *buf);
+
+/* Whether a type is committed, and a copy of the settings that it was committed with. */
+H5_DLL htri_t H5Tcommitted(hid_t type_id);
+H5_DLL hid_t H5Tget_create_plist(hid_t type_id);
+
+/* As H5Oflush and H5Orefresh. */
+H5_DLL herr_t H5Tflush(hid_t type_id);
 H5_DLL herr_t H5Trefresh(hid_t type_id);
-H5_DLL herr_t H5Tset_cset(hid_t type_id, H5T_cset_t cset);
-H5_DLL herr_t H5Tset_ebias(hid_t type_id, size_t ebias);
-H5_DLL herr_t H5Tset_fields(hid_t type_id, size_t spos, size_t epos, size_t esize, size_t mpos, size_t msize);
-H5_DLL herr_t H5Tset_inpad(hid_t type_id, H5T_pad_t pad);
-H5_DLL herr_t H5Tset_norm(hid_t type_id, H5T_norm_t norm);
-H5_DLL herr_t H5Tset_offset(hid_t type_id, size_t offset);
-H5_DLL herr_t H5Tset_order(hid_t type_id, H5T_order_t order);
-H5_DLL herr_t H5Tset_pad(hid_t type_id, H5T_pad_t lsb, H5T_pad_t msb);
-H5_DLL herr_t H5Tset_precision(hid_t type_id, size_t prec);
-H5_DLL herr_t H5Tset_sign(hid_t type_id, H5T_sign_t sign);
-H5_DLL herr_t H5Tset_size(hid_t type_id, size_t size);
-H5_DLL herr_t H5Tset_strpad(hid_t type_id, H5T_str_t strpad);
-H5_DLL herr_t H5Tset_tag(hid_t type, const char *tag);
-H5_DLL hid_t H5Tvlen_create(hid_t base_id);
 
 #ifndef H5LOOM_BUILDING
 #define H5Tclose_async(...)  H5Tclose_async(H5LOOM_HERE, __VA_ARGS__)
@@ -444,10 +503,13 @@ H5_DLL hid_t H5Tvlen_create(hid_t base_id);
 
 /* Older forms, which H5_NO_DEPRECATED_SYMBOLS hides. */
 #ifndef H5_NO_DEPRECATED_SYMBOLS
-H5_DLL hid_t H5Tarray_create1(hid_t base_id, int ndims, const hsize_t dim[], const int perm[]);
+/* As their successors, with default lists. */
 H5_DLL herr_t H5Tcommit1(hid_t loc_id, const char *name, hid_t type_id);
-H5_DLL int H5Tget_array_dims1(hid_t type_id, hsize_t dims[], int perm[]);
 H5_DLL hid_t H5Topen1(hid_t loc_id, const char *name);
+
+/* As their successors; perm is ignored. */
+H5_DLL hid_t H5Tarray_create1(hid_t base_id, int ndims, const hsize_t dim[], const int perm[]);
+H5_DLL int H5Tget_array_dims1(hid_t type_id, hsize_t dims[], int perm[]);
 #endif
 
 #ifdef __cplusplus

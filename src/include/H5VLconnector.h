@@ -743,6 +743,25 @@ typedef struct H5VL_class_t {
     herr_t (*optional)(void *obj, H5VL_optional_args_t *args, hid_t dxpl_id, void **req);
 } H5VL_class_t;
 
+/* Adds a connector from a copy of its table, or returns the one that has its name already. */
+H5_DLL hid_t H5VLregister_connector(const H5VL_class_t *cls, hid_t vipl_id);
+
+/* A registered connector's ID, without a new reference: do not close it. */
+H5_DLL hid_t H5VLpeek_connector_id_by_name(const char *name);
+H5_DLL hid_t H5VLpeek_connector_id_by_value(H5VL_class_value_t value);
+
+/* The connector's own object behind an ID, or NULL. */
+H5_DLL void *H5VLobject(hid_t obj_id);
+
+/* A copy of a type in the form that it has in the given file. */
+H5_DLL hid_t H5VLget_file_type(void *file_obj, hid_t connector_id, hid_t dtype_id);
+
+/* Numbers for the operations that connectors add, handed out by name so that they cannot clash. */
+H5_DLL herr_t H5VLregister_opt_operation(H5VL_subclass_t subcls, const char *op_name, int *op_val);
+H5_DLL herr_t H5VLfind_opt_operation(H5VL_subclass_t subcls, const char *op_name, int *op_val);
+H5_DLL herr_t H5VLunregister_opt_operation(H5VL_subclass_t subcls, const char *op_name);
+
+/* Send such an operation to an object's connector. */
 H5_DLL herr_t H5VLattr_optional_op(const char *app_file, const char *app_func, unsigned app_line, hid_t attr_id,
                                    H5VL_optional_args_t *args, hid_t dxpl_id, hid_t es_id);
 H5_DLL herr_t H5VLdataset_optional_op(const char *app_file, const char *app_func, unsigned app_line, hid_t dset_id,
@@ -751,23 +770,15 @@ H5_DLL herr_t H5VLdatatype_optional_op(const char *app_file, const char *app_fun
                                        H5VL_optional_args_t *args, hid_t dxpl_id, hid_t es_id);
 H5_DLL herr_t H5VLfile_optional_op(const char *app_file, const char *app_func, unsigned app_line, hid_t file_id,
                                    H5VL_optional_args_t *args, hid_t dxpl_id, hid_t es_id);
-H5_DLL herr_t H5VLfind_opt_operation(H5VL_subclass_t subcls, const char *op_name, int *op_val);
-H5_DLL hid_t H5VLget_file_type(void *file_obj, hid_t connector_id, hid_t dtype_id);
 H5_DLL herr_t H5VLgroup_optional_op(const char *app_file, const char *app_func, unsigned app_line, hid_t group_id,
                                     H5VL_optional_args_t *args, hid_t dxpl_id, hid_t es_id);
 H5_DLL herr_t H5VLlink_optional_op(const char *app_file, const char *app_func, unsigned app_line, hid_t loc_id,
                                    const char *name, hid_t lapl_id, H5VL_optional_args_t *args, hid_t dxpl_id,
                                    hid_t es_id);
-H5_DLL void *H5VLobject(hid_t obj_id);
 H5_DLL herr_t H5VLobject_optional_op(const char *app_file, const char *app_func, unsigned app_line, hid_t loc_id,
                                      const char *name, hid_t lapl_id, H5VL_optional_args_t *args, hid_t dxpl_id,
                                      hid_t es_id);
-H5_DLL hid_t H5VLpeek_connector_id_by_name(const char *name);
-H5_DLL hid_t H5VLpeek_connector_id_by_value(H5VL_class_value_t value);
-H5_DLL hid_t H5VLregister_connector(const H5VL_class_t *cls, hid_t vipl_id);
-H5_DLL herr_t H5VLregister_opt_operation(H5VL_subclass_t subcls, const char *op_name, int *op_val);
 H5_DLL herr_t H5VLrequest_optional_op(void *req, hid_t connector_id, H5VL_optional_args_t *args);
-H5_DLL herr_t H5VLunregister_opt_operation(H5VL_subclass_t subcls, const char *op_name);
 
 #ifndef H5LOOM_BUILDING
 #define H5VLattr_optional_op(...)     H5VLattr_optional_op(H5LOOM_HERE, __VA_ARGS__)

@@ -18,6 +18,7 @@ typedef struct H5VL_drishti_info_t {
     void *under_vol_info;
 } H5VL_drishti_info_t;
 
+/* Use H5VL_DRISHTI instead. The ID stays the library's. Only h5loom has this call. */
 H5_DLL hid_t H5VL_drishti_register(void);
 
 #ifdef __cplusplus

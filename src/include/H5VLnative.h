@@ -248,7 +248,10 @@ typedef union H5VL_native_object_optional_args_t {
     H5VL_native_object_get_native_info_t get_native_info;
 } H5VL_native_object_optional_args_t;
 
+/* Use H5VL_NATIVE instead. The ID stays the library's. */
 H5_DLL hid_t H5VL_native_register(void);
+
+/* Between the address of an object's header and its token, in the file of loc_id. */
 H5_DLL herr_t H5VLnative_addr_to_token(hid_t loc_id, haddr_t addr, H5O_token_t *token);
 H5_DLL herr_t H5VLnative_token_to_addr(hid_t loc_id, H5O_token_t token, haddr_t *addr);
 

@@ -18,6 +18,7 @@ typedef struct H5VL_pass_through_info_t {
     void *under_vol_info;
 } H5VL_pass_through_info_t;
 
+/* Use H5VL_PASSTHRU instead. The ID stays the library's. */
 H5_DLL hid_t H5VL_pass_through_register(void);
 
 #ifdef __cplusplus

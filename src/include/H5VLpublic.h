@@ -1,4 +1,7 @@
-/* Registering and identifying VOL connectors. */
+/*
+ * Registering and identifying VOL connectors. A connector is what serves the calls on a file; the native one stores
+ * HDF5 files.
+ */
 #ifndef H5VLpublic_H
 #define H5VLpublic_H
 
@@ -81,18 +84,31 @@ typedef enum H5VL_subclass_t {
     H5VL_SUBCLS_TOKEN,
 } H5VL_subclass_t;
 
-H5_DLL herr_t H5VLclose(hid_t connector_id);
+/* Finds a connector, loading a plugin if need be, and returns a reference to its ID. */
+H5_DLL hid_t H5VLregister_connector_by_name(const char *connector_name, hid_t vipl_id);
+H5_DLL hid_t H5VLregister_connector_by_value(H5VL_class_value_t connector_value, hid_t vipl_id);
+
+/* Whether a connector is known already. */
+H5_DLL htri_t H5VLis_connector_registered_by_name(const char *name);
+H5_DLL htri_t H5VLis_connector_registered_by_value(H5VL_class_value_t connector_value);
+
+/* A reference to the ID of an object's connector, or of a registered one. */
 H5_DLL hid_t H5VLget_connector_id(hid_t obj_id);
 H5_DLL hid_t H5VLget_connector_id_by_name(const char *name);
 H5_DLL hid_t H5VLget_connector_id_by_value(H5VL_class_value_t connector_value);
-H5_DLL ssize_t H5VLget_connector_name(hid_t id, char *name, size_t size);
-H5_DLL htri_t H5VLis_connector_registered_by_name(const char *name);
-H5_DLL htri_t H5VLis_connector_registered_by_value(H5VL_class_value_t connector_value);
-H5_DLL herr_t H5VLobject_is_native(hid_t obj_id, hbool_t *is_native);
-H5_DLL herr_t H5VLquery_optional(hid_t obj_id, H5VL_subclass_t subcls, int opt_type, uint64_t *flags);
-H5_DLL hid_t H5VLregister_connector_by_name(const char *connector_name, hid_t vipl_id);
-H5_DLL hid_t H5VLregister_connector_by_value(H5VL_class_value_t connector_value, hid_t vipl_id);
+
+/* Give up such a reference. The connector ends with its last; the native one cannot be unregistered. */
+H5_DLL herr_t H5VLclose(hid_t connector_id);
 H5_DLL herr_t H5VLunregister_connector(hid_t connector_id);
+
+/* The name of an object's connector. */
+H5_DLL ssize_t H5VLget_connector_name(hid_t id, char *name, size_t size);
+
+/* Whether the native connector is at the bottom of an object's stack. */
+H5_DLL herr_t H5VLobject_is_native(hid_t obj_id, hbool_t *is_native);
+
+/* H5VL_OPT_QUERY_ bits: whether the object's connector has an optional operation, and what that does. */
+H5_DLL herr_t H5VLquery_optional(hid_t obj_id, H5VL_subclass_t subcls, int opt_type, uint64_t *flags);
 
 #ifdef __cplusplus
 }

@@ -32,7 +32,10 @@ typedef struct H5Z_class2_t {
     H5Z_func_t filter;
 } H5Z_class2_t;
 
+/* Adds or replaces a filter, from an H5Z_class2_t or H5Z_class1_t. It runs on the thread that makes the transfer. */
 H5_DLL herr_t H5Zregister(const void *cls);
+
+/* Removes a filter that no open object uses. */
 H5_DLL herr_t H5Zunregister(H5Z_filter_t id);
 
 /* Older forms, which H5_NO_DEPRECATED_SYMBOLS hides. */

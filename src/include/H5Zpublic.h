@@ -74,7 +74,10 @@ typedef enum H5Z_cb_return_t {
 
 typedef H5Z_cb_return_t (*H5Z_filter_func_t)(H5Z_filter_t filter, void *buf, size_t buf_size, void *op_data);
 
+/* Whether a filter is built in, registered or found as a plugin. */
 H5_DLL htri_t H5Zfilter_avail(H5Z_filter_t id);
+
+/* H5Z_FILTER_CONFIG_ bits: whether it can encode, and decode. */
 H5_DLL herr_t H5Zget_filter_info(H5Z_filter_t filter, unsigned int *filter_config_flags);
 
 #ifdef __cplusplus

@@ -125,21 +125,40 @@ typedef struct H5O_token_t {
 
 typedef void (*H5_atclose_func_t)(void *ctx);
 
-H5_DLL void *H5allocate_memory(size_t size, hbool_t clear);
-H5_DLL herr_t H5atclose(H5_atclose_func_t func, void *ctx);
-H5_DLL herr_t H5check_version(unsigned majnum, unsigned minnum, unsigned relnum);
-H5_DLL herr_t H5close(void);
-H5_DLL herr_t H5dont_atexit(void);
-H5_DLL herr_t H5free_memory(void *mem);
-H5_DLL herr_t H5garbage_collect(void);
-H5_DLL herr_t H5get_free_list_sizes(size_t *reg_size, size_t *arr_size, size_t *blk_size, size_t *fac_size);
-H5_DLL herr_t H5get_libversion(unsigned *majnum, unsigned *minnum, unsigned *relnum);
-H5_DLL herr_t H5is_library_terminating(hbool_t *is_terminating);
-H5_DLL herr_t H5is_library_threadsafe(hbool_t *is_ts);
+/* Starts the library. Any call does that by itself. */
 H5_DLL herr_t H5open(void);
+
+/* Closes every ID and file and frees all memory. The next call starts the library again. */
+H5_DLL herr_t H5close(void);
+
+/* Keeps the library from closing itself at exit. It must be the program's first call. */
+H5_DLL herr_t H5dont_atexit(void);
+
+/* Has func called when the library closes, the last registered first. */
+H5_DLL herr_t H5atclose(H5_atclose_func_t func, void *ctx);
+
+/* Whether the library is in the middle of closing. */
+H5_DLL herr_t H5is_library_terminating(hbool_t *is_terminating);
+
+/* Always answers true. */
+H5_DLL herr_t H5is_library_threadsafe(hbool_t *is_ts);
+
+/* The version of the interface, 1.14.6. H5LOOMget_version has that of h5loom. */
+H5_DLL herr_t H5get_libversion(unsigned *majnum, unsigned *minnum, unsigned *relnum);
+
+/* Ends a program that was compiled for another HDF5 series, unless HDF5_DISABLE_VERSION_CHECK is set. */
+H5_DLL herr_t H5check_version(unsigned majnum, unsigned minnum, unsigned relnum);
+
+/* The library's allocator, for memory that changes hands with it: filters' buffers, and strings that it returns. */
+H5_DLL void *H5allocate_memory(size_t size, hbool_t clear);
 H5_DLL void *H5resize_memory(void *mem, size_t size);
+H5_DLL herr_t H5free_memory(void *mem);
+
+/* These tune free lists, of which h5loom has none. They succeed, and the sizes are 0. */
+H5_DLL herr_t H5garbage_collect(void);
 H5_DLL herr_t H5set_free_list_limits(int reg_global_lim, int reg_list_lim, int arr_global_lim, int arr_list_lim,
                                      int blk_global_lim, int blk_list_lim);
+H5_DLL herr_t H5get_free_list_sizes(size_t *reg_size, size_t *arr_size, size_t *blk_size, size_t *fac_size);
 
 #ifdef H5_HAVE_PARALLEL
 #define HSIZE_AS_MPI_TYPE MPI_UINT64_T

@@ -1,4 +1,7 @@
-/* The high-level library, libhdf5_hl. */
+/*
+ * The high-level library, libhdf5_hl: common sequences of the calls of hdf5.h, whose conventions hold here too.
+ * Whatever creates or changes an object or attribute is collective.
+ */
 #ifndef HDF5_HL_H
 #define HDF5_HL_H
 
