@@ -1,4 +1,7 @@
-/* The arguments that many public calls share: locations, property lists, names and event sets. */
+/*
+ * The arguments that many public calls share: locations, property lists, names and event sets. A check that fails has
+ * pushed the error that names the argument, so a caller only passes it up.
+ */
 #ifndef API_ARGUMENTS_H
 #define API_ARGUMENTS_H
 

@@ -1,4 +1,4 @@
-/* What the H5T calls share. */
+/* What the H5T calls share. A change is made on a draft, so a call that fails leaves the ID's type as it was. */
 #ifndef API_DATATYPE_H
 #define API_DATATYPE_H
 

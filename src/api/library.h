@@ -1,4 +1,7 @@
-/* Starting and ending the library, and the state that entry points keep between the two. */
+/*
+ * Starting and ending the library, and the state that entry points keep between the two. After library_close every
+ * module has freed its state, and the next call starts as the first did.
+ */
 #ifndef API_LIBRARY_H
 #define API_LIBRARY_H
 

@@ -1,4 +1,7 @@
-/* What the H5P calls share. */
+/*
+ * What the H5P calls share. The macros return from the entry point with an error pushed, so a setter checks first and
+ * then assigns.
+ */
 #ifndef API_PROPERTIES_H
 #define API_PROPERTIES_H
 

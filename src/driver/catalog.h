@@ -1,4 +1,7 @@
-/* Finding a driver by name or value: among the registered ones, then our own, then the plugins. */
+/*
+ * Finding a driver by name or value: among the registered ones, then our own, then the plugins. Our own are registered
+ * on first use, so a program pays only for those that it names.
+ */
 #ifndef DRIVER_CATALOG_H
 #define DRIVER_CATALOG_H
 

@@ -1,4 +1,7 @@
-/* The core driver: a file in memory, which may start from an image or a file on disk and may be saved to one. */
+/*
+ * The core driver: a file in memory, which may start from an image or a file on disk and may be saved to one. It tracks
+ * the pages that change, and a flush writes only those.
+ */
 #ifndef DRIVER_CORE_H
 #define DRIVER_CORE_H
 

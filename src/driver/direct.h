@@ -1,4 +1,7 @@
-/* The direct driver, which bypasses the page cache and so reads and writes whole, aligned blocks. */
+/*
+ * The direct driver, which bypasses the page cache and so reads and writes whole, aligned blocks. Callers need not
+ * align anything: other requests go through a buffer.
+ */
 #ifndef DRIVER_DIRECT_H
 #define DRIVER_DIRECT_H
 

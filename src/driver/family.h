@@ -1,4 +1,7 @@
-/* The family driver: one address space cut into numbered member files of one size. */
+/*
+ * The family driver: one address space cut into numbered member files of one size. A request may cross members. Only
+ * the first member is locked, and unsafe name formats are refused.
+ */
 #ifndef DRIVER_FAMILY_H
 #define DRIVER_FAMILY_H
 

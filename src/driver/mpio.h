@@ -1,4 +1,7 @@
-/* The MPI-IO driver. It takes its communicator and hints from the access list. */
+/*
+ * The MPI-IO driver. It takes its communicator and hints from the access list. Opening, closing and resizing are
+ * collective; a plain read or write is independent.
+ */
 #ifndef DRIVER_MPIO_H
 #define DRIVER_MPIO_H
 

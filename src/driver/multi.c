@@ -90,7 +90,7 @@ member_name(const char *pattern, const char *name)
     return (char *)buffer_take(&text).bytes;
 }
 
-int
+static int
 multi_settings_check(const struct multi_settings *settings)
 {
     TRY(check_map(settings));

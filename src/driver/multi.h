@@ -1,4 +1,7 @@
-/* The multi driver: each kind of data has a range of addresses and a member file. Split is multi with two members. */
+/*
+ * The multi driver: each kind of data has a range of addresses and a member file. Split is multi with two members. Only
+ * the first member is locked, and unsafe name formats are refused.
+ */
 #ifndef DRIVER_MULTI_H
 #define DRIVER_MULTI_H
 
@@ -20,6 +23,5 @@ extern const struct multi_settings multi_defaults;
 /* The result borrows its arguments. */
 struct multi_settings multi_split_settings(const char *metadata_name, hid_t metadata_fapl_id, const char *raw_name,
                                            hid_t raw_fapl_id);
-int multi_settings_check(const struct multi_settings *settings);
 
 #endif

@@ -1,4 +1,7 @@
-/* The read-only driver for S3 and other servers that answer requests for byte ranges over HTTP. */
+/*
+ * The read-only driver for S3 and other servers that answer requests for byte ranges over HTTP. It follows no
+ * redirects, and gives up on a request that makes no progress.
+ */
 #ifndef DRIVER_ROS3_H
 #define DRIVER_ROS3_H
 

@@ -1,4 +1,7 @@
-/* The default driver, and the POSIX calls that it shares with the other drivers on file descriptors. */
+/*
+ * The default driver, and the POSIX calls that it shares with the other drivers on file descriptors. A read or write
+ * moves all its bytes or fails, and what lies past the end of the file reads as zeros.
+ */
 #ifndef DRIVER_SEC2_H
 #define DRIVER_SEC2_H
 

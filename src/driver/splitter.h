@@ -1,4 +1,7 @@
-/* The splitter driver: reads come from one file, and every change goes to a second file as well. */
+/*
+ * The splitter driver: reads come from one file, and every change goes to a second file as well. The second file is
+ * never read.
+ */
 #ifndef DRIVER_SPLITTER_H
 #define DRIVER_SPLITTER_H
 

@@ -1,4 +1,7 @@
-/* Streams of numbers of any width up to 64 bits, most significant bit first, as n-bit and scale-offset store them. */
+/*
+ * Streams of numbers of any width up to 64 bits, most significant bit first, as n-bit and scale-offset store them. A
+ * reader yields zeros past its end, so damaged input cannot lead it out of bounds.
+ */
 #ifndef FILTER_BITS_H
 #define FILTER_BITS_H
 

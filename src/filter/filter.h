@@ -1,4 +1,7 @@
-/* The filters that are known: the built-in ones, those that a program registered, and those found in plugins. */
+/*
+ * The filters that are known: the built-in ones, those that a program registered, and those found in plugins. A
+ * built-in filter runs on any thread; all others run on the caller's, under the library lock.
+ */
 #ifndef FILTER_FILTER_H
 #define FILTER_FILTER_H
 

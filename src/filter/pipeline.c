@@ -64,21 +64,6 @@ pipeline_release(struct pipeline *pipeline)
         free(TAKE(pipeline->steps));
 }
 
-int
-pipeline_compare(const struct pipeline *a, const struct pipeline *b)
-{
-    int order = COMPARE(a->count, b->count);
-    for (size_t i = 0; !order && i < a->count; i++) {
-        const struct filter_step *x = &a->steps[i], *y = &b->steps[i];
-        order = x->id != y->id         ? COMPARE(x->id, y->id)
-                : x->flags != y->flags ? COMPARE(x->flags, y->flags)
-                                       : COMPARE(x->nvalues, y->nvalues);
-        for (size_t k = 0; !order && k < x->nvalues; k++)
-            order = COMPARE(x->values[k], y->values[k]);
-    }
-    return order;
-}
-
 struct filter_step *
 pipeline_find(const struct pipeline *pipeline, H5Z_filter_t id)
 {

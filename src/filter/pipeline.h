@@ -1,4 +1,7 @@
-/* A filter pipeline as a value, and running one over a chunk. */
+/*
+ * A filter pipeline as a value, and running one over a chunk. A pipeline owns its steps. Reversing one fills exactly
+ * the chunk or fails, whatever the stored bytes claim.
+ */
 #ifndef FILTER_PIPELINE_H
 #define FILTER_PIPELINE_H
 
@@ -27,8 +30,6 @@ struct filter_options {
 
 int pipeline_copy(const struct pipeline *pipeline, struct pipeline *out);
 void pipeline_release(struct pipeline *pipeline);
-/* A total order; 0 if they are equal. */
-int pipeline_compare(const struct pipeline *a, const struct pipeline *b);
 
 /* Copies the name, which may be NULL, and the values. Fails beyond H5Z_MAX_NFILTERS steps. */
 int pipeline_append(struct pipeline *pipeline, H5Z_filter_t id, unsigned flags, const char *name, size_t nvalues,

@@ -1,4 +1,7 @@
-/* What each thread keeps from one chunk to the next, since making it anew costs more than filtering a small chunk. */
+/*
+ * What each thread keeps from one chunk to the next, since making it anew costs more than filtering a small chunk. No
+ * other thread sees it, so it needs no lock.
+ */
 #ifndef FILTER_WORKSPACE_H
 #define FILTER_WORKSPACE_H
 

@@ -1,4 +1,7 @@
-/* The attribute message, whose datatype and dataspace are messages of their own and may be shared. */
+/*
+ * The attribute message, whose datatype and dataspace are messages of their own and may be shared. Encoding takes a
+ * share of each shared part and attribute_message_release gives it up, so the two must pair.
+ */
 #ifndef FORMAT_ATTRIBUTE_MESSAGE_H
 #define FORMAT_ATTRIBUTE_MESSAGE_H
 

@@ -170,29 +170,17 @@ descend(const struct btree1 *tree, struct block *node, const struct btree1_searc
     }
 }
 
-static int
-seek(const struct btree1 *tree, const struct btree1_search *search, enum btree1_side side, struct btree1_path *path)
+int
+btree1_seek(const struct btree1 *tree, const struct btree1_search *search, struct btree1_path *path)
 {
     path->depth = 0;
     struct block *root = load_node(tree, tree->root, ANY_LEVEL);
     TRY_POINTER(root);
     if (count_of(root) == 0)
         return 0;
-    TRY(descend(tree, root, search, side, path));
+    TRY(descend(tree, root, search, BTREE1_LEFT, path));
     path->depth = root->height + 1;
     return 1;
-}
-
-int
-btree1_seek(const struct btree1 *tree, const struct btree1_search *search, struct btree1_path *out)
-{
-    return seek(tree, search, BTREE1_LEFT, out);
-}
-
-int
-btree1_seek_end(const struct btree1 *tree, enum btree1_side side, struct btree1_path *out)
-{
-    return seek(tree, NULL, side, out);
 }
 
 static bool

@@ -55,9 +55,7 @@ int btree1_create(struct btree1 *tree);
  * Finds the child whose range holds the item; for an item outside all ranges, the first or the last child. The
  * outermost two keys are never compared. Returns 1, or 0 if the tree is empty.
  */
-int btree1_seek(const struct btree1 *tree, const struct btree1_search *search, struct btree1_path *out);
-/* The first or the last child. Returns 1, or 0 if the tree is empty. */
-int btree1_seek_end(const struct btree1 *tree, enum btree1_side side, struct btree1_path *out);
+int btree1_seek(const struct btree1 *tree, const struct btree1_search *search, struct btree1_path *path);
 /* Moves to the neighbouring child. Returns 1, or 0, without moving, if there is none. */
 int btree1_step(const struct btree1 *tree, struct btree1_path *path, enum btree1_side side);
 /* Whether the child has no neighbour on that side. */

@@ -209,7 +209,7 @@ btree2_walk_seek(struct btree2_walk *walk, const struct btree2_search *search)
     }
 }
 
-hsize_t
+static hsize_t
 btree2_walk_position(const struct btree2_walk *walk)
 {
     hsize_t position = 0;

@@ -69,8 +69,6 @@ struct btree2_pointer btree2_pointer_decode(const struct btree2_walk *walk, unsi
 
 /* Fills the path of a tree that is not empty. Returns 1 if it ends at a match, or 0 at a gap in a leaf. */
 int btree2_walk_seek(struct btree2_walk *walk, const struct btree2_search *search);
-/* The number of records before the path's end. */
-hsize_t btree2_walk_position(const struct btree2_walk *walk);
 
 static inline uint8_t *
 btree2_record_at(const struct btree2_walk *walk, const struct btree2_node *node, unsigned index)

@@ -1,4 +1,7 @@
-/* What chunk_index.c and the kinds of index share. */
+/*
+ * What chunk_index.c and the kinds of index share. A kind is a table of functions; nothing outside these files knows
+ * which one a dataset has.
+ */
 #ifndef FORMAT_CHUNK_INDEX_KIND_H
 #define FORMAT_CHUNK_INDEX_KIND_H
 

@@ -1,4 +1,7 @@
-/* The data layout message: where and in what shape a dataset's values are stored. */
+/*
+ * The data layout message: where and in what shape a dataset's values are stored. A decoded layout is untrusted until
+ * layout_fit has checked it against the dataset's extent and type.
+ */
 #ifndef FORMAT_LAYOUT_H
 #define FORMAT_LAYOUT_H
 

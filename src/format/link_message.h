@@ -1,4 +1,7 @@
-/* The link message. */
+/*
+ * The link message: a link's name, class and target, as new-style groups store it in their header or heap. Decoding
+ * copies nothing, so a link is valid only as long as its message.
+ */
 #ifndef FORMAT_LINK_MESSAGE_H
 #define FORMAT_LINK_MESSAGE_H
 

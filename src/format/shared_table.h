@@ -1,4 +1,7 @@
-/* The file's shared-message table, for shared_message.c: counted messages in heaps, found by their bytes. */
+/*
+ * The file's shared-message table, for shared_message.c: counted messages in heaps, found by their bytes. Equal
+ * messages are stored once, and the last drop frees them.
+ */
 #ifndef FORMAT_SHARED_TABLE_H
 #define FORMAT_SHARED_TABLE_H
 

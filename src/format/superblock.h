@@ -1,4 +1,7 @@
-/* The superblock in its four versions, its extension and the driver's information. Format specification II. */
+/*
+ * The superblock in its four versions, its extension and the driver's information. Format specification II. Bringing it
+ * up to date allocates nothing.
+ */
 #ifndef FORMAT_SUPERBLOCK_H
 #define FORMAT_SUPERBLOCK_H
 

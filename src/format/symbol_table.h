@@ -1,4 +1,7 @@
-/* The original form of a group: a version 1 B-tree of symbol table nodes, with the names in a local heap. */
+/*
+ * The original form of a group: a version 1 B-tree of symbol table nodes, with the names in a local heap. Names are
+ * unique and kept in the order of strcmp. It holds hard and soft links only.
+ */
 #ifndef FORMAT_SYMBOL_TABLE_H
 #define FORMAT_SYMBOL_TABLE_H
 

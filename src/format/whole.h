@@ -1,4 +1,7 @@
-/* Making a change to a structure all or nothing. */
+/*
+ * Making a change to a structure all or nothing. There is no undo: a change that fails halfway keeps the store from
+ * committing, and the last commit stands.
+ */
 #ifndef FORMAT_WHOLE_H
 #define FORMAT_WHOLE_H
 

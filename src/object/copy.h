@@ -1,4 +1,7 @@
-/* H5Ocopy, within a file and between files, and what a kind of object needs to copy itself. */
+/*
+ * H5Ocopy, within a file and between files, and what a kind of object needs to copy itself. An object that is reached
+ * twice is copied once, and a copy that fails leaves the target as it was.
+ */
 #ifndef OBJECT_COPY_H
 #define OBJECT_COPY_H
 

@@ -1,4 +1,4 @@
-/* A dataset's chunks as a list, and the change of its index to the oldest kind. */
+/* A dataset's chunks as a list, and the change of its index to the oldest kind. Neither moves a chunk's bytes. */
 #ifndef OBJECT_DATASET_CHUNKS_H
 #define OBJECT_DATASET_CHUNKS_H
 

@@ -1,4 +1,7 @@
-/* Committed datatypes, and the datatype of a dataset or attribute, which may be one. */
+/*
+ * Committed datatypes, and the datatype of a dataset or attribute, which may be one. Whoever stores a committed type
+ * counts a link to it, so it outlives its last name while it is in use.
+ */
 #ifndef OBJECT_DATATYPE_H
 #define OBJECT_DATATYPE_H
 

@@ -1,4 +1,7 @@
-/* Opening the files that external links and virtual datasets name, and the cache that keeps them open. */
+/*
+ * Opening the files that external links and virtual datasets name, and the cache that keeps them open. The places are
+ * tried in a fixed order, and a file that is found is held by a counted reference.
+ */
 #ifndef OBJECT_EXTERNAL_H
 #define OBJECT_EXTERNAL_H
 

@@ -1,4 +1,7 @@
-/* Groups. */
+/*
+ * Groups: making one in the form that its settings and the file's format allow, and describing it. Links are link.h's;
+ * nothing here depends on how a group stores them.
+ */
 #ifndef OBJECT_GROUP_H
 #define OBJECT_GROUP_H
 

@@ -1,4 +1,7 @@
-/* What any object can tell about itself, open or not, and its comment. */
+/*
+ * What any object can tell about itself, open or not, and its comment. Asking needs only a location and opens no
+ * handle.
+ */
 #ifndef OBJECT_INFO_H
 #define OBJECT_INFO_H
 

@@ -1,4 +1,7 @@
-/* Making, moving, deleting, describing and listing links. */
+/*
+ * Making, moving, deleting, describing and listing links. Each keeps the counts of hard links right, and the names of
+ * open handles true.
+ */
 #ifndef OBJECT_LINK_H
 #define OBJECT_LINK_H
 

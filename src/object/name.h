@@ -1,4 +1,7 @@
-/* The paths of open handles: building them, keeping them true as links and mounts change, and reporting them. */
+/*
+ * The paths of open handles: building them, keeping them true as links and mounts change, and reporting them. A path
+ * serves reports alone; no operation finds an object through it.
+ */
 #ifndef OBJECT_NAME_H
 #define OBJECT_NAME_H
 

@@ -1,4 +1,7 @@
-/* Properties by name, the library's and a program's alike. An ID is a list's, or where it says so a class's too. */
+/*
+ * Properties by name, the library's and a program's alike. An ID is a list's, or where it says so a class's too. Values
+ * are copied deeply both ways, and a program's callbacks run where stock runs them.
+ */
 #ifndef PLIST_BY_NAME_H
 #define PLIST_BY_NAME_H
 

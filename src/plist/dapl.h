@@ -1,4 +1,7 @@
-/* Dataset access lists. */
+/*
+ * Dataset access lists: link access, with the chunk cache, append flushes and where other files are looked for. A cache
+ * setting that was never made stands for the file's.
+ */
 #ifndef PLIST_DAPL_H
 #define PLIST_DAPL_H
 

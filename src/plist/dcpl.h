@@ -1,4 +1,7 @@
-/* Dataset creation lists. */
+/*
+ * Dataset creation lists: object creation, with layout, fill value and external files. Settings are checked one by one
+ * here, and against each other when the dataset is made.
+ */
 #ifndef PLIST_DCPL_H
 #define PLIST_DCPL_H
 

@@ -1,4 +1,7 @@
-/* Dataset transfer lists. */
+/*
+ * Dataset transfer lists: how values are converted and moved, and the report of the last transfer. The report is the
+ * one part of any list that the library writes by itself.
+ */
 #ifndef PLIST_DXPL_H
 #define PLIST_DXPL_H
 

@@ -1,4 +1,6 @@
-/* File creation lists. */
+/*
+ * File creation lists: the root group's settings, with what the superblock and its extension fix for the file's life.
+ */
 #ifndef PLIST_FCPL_H
 #define PLIST_FCPL_H
 

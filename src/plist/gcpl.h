@@ -1,4 +1,4 @@
-/* Group creation lists. */
+/* Group creation lists: object creation, with the settings that choose how links are stored and ordered. */
 #ifndef PLIST_GCPL_H
 #define PLIST_GCPL_H
 

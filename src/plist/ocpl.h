@@ -1,4 +1,7 @@
-/* Object creation lists. Those for datatypes and maps add nothing to them. */
+/*
+ * Object creation lists: what groups, datasets and committed datatypes all have, which is times, attribute storage and
+ * a filter pipeline. Those for datatypes and maps add nothing to them.
+ */
 #ifndef PLIST_OCPL_H
 #define PLIST_OCPL_H
 

@@ -1,4 +1,7 @@
-/* The descriptions of the library's own classes and properties, which every generic operation on a list walks. */
+/*
+ * The descriptions of the library's own classes and properties, which every generic operation on a list walks. One row
+ * is all that a property needs to be copied, compared, freed, encoded and reached by name.
+ */
 #ifndef PLIST_PROPERTY_H
 #define PLIST_PROPERTY_H
 

@@ -1,4 +1,7 @@
-/* Values that a dataset creation list and a stored dataset have in common. */
+/*
+ * Values that a dataset creation list and a stored dataset have in common. Each owns what it points to, and is copied
+ * deeply.
+ */
 #ifndef PLIST_STORAGE_SETTINGS_H
 #define PLIST_STORAGE_SETTINGS_H
 

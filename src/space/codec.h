@@ -1,4 +1,7 @@
-/* Selections as bytes: in region references, in virtual dataset mappings and in what H5Sencode returns. */
+/*
+ * Selections as bytes: in region references, in virtual dataset mappings and in what H5Sencode returns. Encoding stays
+ * within the format's bounds or fails; decoding treats the bytes as untrusted.
+ */
 #ifndef SPACE_CODEC_H
 #define SPACE_CODEC_H
 

@@ -1,4 +1,7 @@
-/* The object of a selection iterator ID, which hands out a selection as sequences of bytes. */
+/*
+ * The object of a selection iterator ID, which hands out a selection as sequences of bytes. It has its own copy of the
+ * dataspace, which may change or close meanwhile.
+ */
 #ifndef SPACE_ITERATOR_H
 #define SPACE_ITERATOR_H
 

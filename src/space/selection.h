@@ -1,4 +1,7 @@
-/* Making selections of any kind, and questions about them. Coordinates are without the offset unless it says so. */
+/*
+ * Making selections of any kind, and questions about them. Coordinates are without the offset unless it says so. A
+ * selection may lie outside its extent; whoever touches memory with one asks selection_is_valid first.
+ */
 #ifndef SPACE_SELECTION_H
 #define SPACE_SELECTION_H
 

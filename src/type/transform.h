@@ -1,4 +1,7 @@
-/* Data transforms: arithmetic on each element, written as an expression such as "2*x + 1". */
+/*
+ * Data transforms: arithmetic on each element, written as an expression such as "2*x + 1". The text is parsed once,
+ * with bounded nesting, and applying the result does not change it.
+ */
 #ifndef TYPE_TRANSFORM_H
 #define TYPE_TRANSFORM_H
 

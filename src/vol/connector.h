@@ -1,4 +1,7 @@
-/* The registry of connectors, their settings in access lists, and the optional operations that they add. */
+/*
+ * The registry of connectors, their settings in access lists, and the optional operations that they add. A name is
+ * registered once: registering it again adds a reference to the same ID.
+ */
 #ifndef VOL_CONNECTOR_H
 #define VOL_CONNECTOR_H
 

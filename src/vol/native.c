@@ -94,7 +94,7 @@ native_unknown_operation(int operation)
     return FAIL(VOL, UNSUPPORTED, "the native connector has no operation %d of this kind", operation);
 }
 
-herr_t
+static herr_t
 native_handle_close(void *handle, hid_t dxpl_id UNUSED, void **request UNUSED)
 {
     return handle_close(handle);

@@ -49,9 +49,6 @@ herr_t native_dataset_get(void *dataset, H5VL_dataset_get_args_t *args, hid_t dx
 herr_t native_dataset_specific(void *dataset, H5VL_dataset_specific_args_t *args, hid_t dxpl_id, void **request);
 herr_t native_dataset_optional(void *dataset, H5VL_optional_args_t *args, hid_t dxpl_id, void **request);
 
-/* Closes a group, a dataset or a committed datatype. */
-herr_t native_handle_close(void *handle, hid_t dxpl_id, void **request);
-
 void *native_datatype_commit(void *native, const H5VL_loc_params_t *where, const char *name, hid_t type_id,
                              hid_t lcpl_id, hid_t tcpl_id, hid_t tapl_id, hid_t dxpl_id, void **request);
 void *native_datatype_open(void *native, const H5VL_loc_params_t *where, const char *name, hid_t tapl_id, hid_t dxpl_id,

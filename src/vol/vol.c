@@ -246,7 +246,7 @@ vol_register(H5I_type_t type, struct connector *connector, void *data, enum id_h
     return id;
 }
 
-struct vol_object *
+static struct vol_object *
 vol_wrap_object(H5I_type_t type, void *data)
 {
     const struct wrap_context *context = this_thread.call->wrap_context;
@@ -261,24 +261,6 @@ hid_t
 vol_wrap_register(H5I_type_t type, void *data, enum id_holder holder)
 {
     return register_object(type, vol_wrap_object(type, data), holder);
-}
-
-void *
-vol_unwrap_remove(hid_t id)
-{
-    struct vol_object *object = vol_object_peek(id);
-    if (!object)
-        return NULL;
-    void *(*unwrap)(void *) = object->connector->cls.wrap_cls.unwrap_object;
-    void *data = unwrap ? unwrap(object->data) : object->data;
-    if (id_type(id) == H5I_DATATYPE) {
-        type_handle_from_id(id)->committed = NULL;
-        id_tables[H5I_DATATYPE].close(id_remove(id), NULL);
-    } else {
-        id_remove(id);
-    }
-    vol_object_destroy(object);
-    return data;
 }
 
 hid_t

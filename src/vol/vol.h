@@ -69,10 +69,6 @@ hid_t vol_register(H5I_type_t type, struct connector *connector, void *data, enu
  * connectors that the current call came through. On failure the caller still owns the data.
  */
 hid_t vol_wrap_register(H5I_type_t type, void *data, enum id_holder holder);
-/* The same as an object, for a datatype that is handed out as committed. */
-struct vol_object *vol_wrap_object(H5I_type_t type, void *data);
-/* Ends an ID made by vol_wrap_register and drops its wrappers, but leaves the data open, and returns it. */
-void *vol_unwrap_remove(hid_t id);
 
 /* The ID of the file that holds the object, with a new reference. */
 hid_t vol_file_id(struct vol_object *object, H5I_type_t type, enum id_holder holder);
