@@ -378,6 +378,17 @@ global_heap_view(struct container *container, const uint8_t *id, struct cursor *
 }
 
 int
+global_heap_overwrite(struct container *container, const uint8_t *id, const void *bytes)
+{
+    struct cursor blob;
+    size_t index;
+    struct block *block = blob_read(container, id, &index, &blob);
+    TRY(block ? collection_modify(container, block) : -1);
+    memcpy(block->bytes + (blob.at - block->bytes), bytes, cursor_left(&blob));
+    return 0;
+}
+
+int
 global_heap_get(void *data, const uint8_t *id, struct buffer *out)
 {
     struct container *container = data;

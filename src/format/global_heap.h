@@ -23,6 +23,8 @@ int global_heap_discard(void *container, const uint8_t *id);
 /* A blob where it lies, valid until the heap changes or the store settles. */
 int global_heap_view(struct container *container, const uint8_t *id, struct cursor *out);
 
+/* Replaces a blob's bytes by as many others. */
+int global_heap_overwrite(struct container *container, const uint8_t *id, const void *bytes);
 /* Frees container->global_heap. Writes nothing. */
 void global_heap_release(struct container *container);
 

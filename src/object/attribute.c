@@ -299,6 +299,8 @@ write_converted(const struct attribute_handle *attribute, const struct conversio
     file.blob_discard = discard_later;
     int status = convert(attribute, conversion, &file, dxpl_id, values, stored);
     if (status == 0)
+        status = padding_clear_in_sequences(shared, attribute->type.type, stored, nbytes / attribute->type.type->nbytes);
+    if (status == 0)
         status = write_stored(attribute, stored);
     const struct buffer *unused = status == 0 ? &changes.replaced : &changes.made;
     for (size_t at = 0; at < unused->nbytes; at += blob_id_nbytes(shared->container.encoding))

@@ -152,6 +152,7 @@ convert_fill_value(struct dataset *dataset, const struct fill *given)
     storage->fill.type = type_retain(storage->type);
     TRY_POINTER(storage->fill.value = memory_zeroed(1, storage->type->nbytes));
     TRY(dataset_convert_value(dataset, given->type, given->value, storage->type, storage->fill.value));
+    TRY(padding_clear_in_sequences(shared_file_of(storage->container), storage->type, storage->fill.value, 1));
     return storage_peers(storage) ? padding_clear(storage->type, storage->fill.value) : 0;
 }
 

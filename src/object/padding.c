@@ -1,8 +1,10 @@
 #include "object/padding.h"
 
 #include "base/checksum.h"
+#include "format/global_heap.h"
 #include "object/attribute.h"
 #include "object/file.h"
+#include "type/element.h"
 
 /* An attribute whose padding is not all zeros on this rank. */
 struct note {
@@ -69,6 +71,31 @@ padding_clear(const struct type *type, void *value)
     TRY_POINTER(clean);
     memcpy(value, clean, type->nbytes);
     return 0;
+}
+
+static int
+clear_in_sequence(void *data, const struct type *part, uint8_t *element)
+{
+    struct shared_file *shared = data;
+    if (part->class != H5T_VLEN || part->is_string || !(has_padding(part->base) || part->base->has_blobs))
+        return 0;
+    AUTO(buffer) items = {0};
+    size_t count;
+    TRY(sequence_read(part, &shared->objects.type_file, element, &items, &count));
+    if (!count)
+        return 0;
+    AUTO_FREE char *clean = with_zero_padding(part->base, items.bytes, items.nbytes);
+    TRY_POINTER(clean);
+    TRY(global_heap_overwrite(&shared->container, element + 4, clean));
+    return padding_clear_in_sequences(shared, part->base, clean, count);
+}
+
+int
+padding_clear_in_sequences(struct shared_file *shared, const struct type *type, void *values, size_t count)
+{
+    if (comm_size(store_comm(shared->container.store)) == 1)
+        return 0;
+    return type_visit_parts(type, values, count, clear_in_sequence, shared);
 }
 
 void

@@ -18,6 +18,8 @@ void padding_forget_object(struct shared_file *shared, haddr_t addr);
 
 /* For a fill value, in whose padding nothing is kept. Independent. */
 int padding_clear(const struct type *type, void *value);
+/* The same within the sequences that the values have just stored, if several ranks share the file. */
+int padding_clear_in_sequences(struct shared_file *shared, const struct type *type, void *values, size_t count);
 
 /* Collective. */
 int padding_agree(struct file *file);
