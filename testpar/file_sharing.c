@@ -151,6 +151,37 @@ TEST(padding_of_attributes_may_differ_between_ranks)
     OK(H5Tclose(type) | H5Pclose(fapl));
 }
 
+TEST(padding_inside_sequences_may_differ_between_ranks)
+{
+    struct label labels[2];
+    memset(labels, rank + 1, sizeof labels);
+    for (int i = 0; i < 2; i++) {
+        labels[i].kind = 'k';
+        labels[i].weight = i;
+        memcpy(labels[i].text, "one", 4);
+    }
+    hid_t label = label_type(), inner = OK(H5Tvlen_create(label)), type = OK(H5Tvlen_create(inner));
+    hvl_t value = {2, (hvl_t[]){{2, labels}, {0, NULL}}};
+    hid_t file = parallel_create("nested.h5"), space = OK(H5Screate(H5S_SCALAR));
+    hid_t dcpl = OK(H5Pcreate(H5P_DATASET_CREATE));
+    OK(H5Pset_fill_value(dcpl, type, &value));
+    hid_t dataset = OK(H5Dcreate2(file, "filled", type, space, H5P_DEFAULT, dcpl, H5P_DEFAULT));
+    hid_t attribute = OK(H5Acreate2(file, "labels", type, space, H5P_DEFAULT, H5P_DEFAULT));
+    OK(H5Awrite(attribute, type, &value));
+    OK(H5Fflush(file, H5F_SCOPE_LOCAL));
+    for (int is_fill = 0; is_fill < 2; is_fill++) {
+        OK(is_fill ? H5Dread(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, &value) : H5Aread(attribute, type, &value));
+        const hvl_t *lists = value.p;
+        const struct label *second = (const struct label *)lists[0].p + 1;
+        assert_true(value.len == 2 && lists[0].len == 2 && lists[1].len == 0);
+        assert_true(second->kind == 'k' && second->weight == 1 && strcmp(second->text, "one") == 0);
+        OK(H5Treclaim(type, space, H5P_DEFAULT, &value));
+    }
+    OK(H5Aclose(attribute) | H5Dclose(dataset) | H5Pclose(dcpl) | H5Sclose(space));
+    OK(H5Tclose(type) | H5Tclose(inner) | H5Tclose(label));
+    OK(H5Fclose(file));
+}
+
 TEST(an_id_that_only_some_ranks_hold_does_not_upset_closing)
 {
     hid_t fapl = parallel_access(MPI_COMM_WORLD);
@@ -209,6 +240,29 @@ TEST(writes_are_seen_after_a_flush_or_in_atomic_mode)
     OK(H5Fclose(file));
     file = OK(H5Fopen("seen.h5", H5F_ACC_RDONLY, H5P_DEFAULT));
     FAILS(H5Fset_mpi_atomicity(file, true));
+    OK(H5Fclose(file));
+}
+
+TEST(atomic_mode_covers_a_whole_transfer)
+{
+    enum {
+        NROWS = 64,
+        NCOLUMNS = 2048
+    };
+    static int values[NROWS * NCOLUMNS];
+    hid_t file = parallel_create("atomic.h5"), dxpl = collective_transfer();
+    hid_t space = OK(H5Screate_simple(2, (hsize_t[]){NROWS, (hsize_t)2 * NCOLUMNS}, NULL));
+    hid_t dataset = OK(H5Dcreate2(file, "halves", H5T_NATIVE_INT, space, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT));
+    OK(H5Sselect_hyperslab(space, H5S_SELECT_SET, (hsize_t[]){0, 0}, NULL, (hsize_t[]){NROWS, NCOLUMNS}, NULL));
+    OK(H5Fset_mpi_atomicity(file, true));
+    for (int round = 0; round < 40; round++) {
+        for (size_t i = 0; i < COUNT_OF(values); i++)
+            values[i] = 100 * round + rank;
+        OK(H5Dwrite(dataset, H5T_NATIVE_INT, H5S_BLOCK, space, round % 8 ? H5P_DEFAULT : dxpl, values));
+        OK(H5Dread(dataset, H5T_NATIVE_INT, H5S_BLOCK, space, H5P_DEFAULT, values));
+        assert_true(memcmp(values, values + 1, sizeof values - sizeof *values) == 0);
+    }
+    OK(H5Dclose(dataset) | H5Sclose(space) | H5Pclose(dxpl));
     OK(H5Fclose(file));
 }
 
@@ -349,8 +403,10 @@ static const struct CMUnitTest tests[] = {
     cmocka_unit_test(every_kind_of_file),
     cmocka_unit_test(differing_metadata_is_refused_on_every_rank),
     cmocka_unit_test(padding_of_attributes_may_differ_between_ranks),
+    cmocka_unit_test(padding_inside_sequences_may_differ_between_ranks),
     cmocka_unit_test(an_id_that_only_some_ranks_hold_does_not_upset_closing),
     cmocka_unit_test(writes_are_seen_after_a_flush_or_in_atomic_mode),
+    cmocka_unit_test(atomic_mode_covers_a_whole_transfer),
     cmocka_unit_test(hints_reach_mpi_io_and_come_back),
     cmocka_unit_test(several_files_on_several_communicators),
     cmocka_unit_test(one_rank_reads_metadata_for_all),

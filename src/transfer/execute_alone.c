@@ -2,6 +2,7 @@
 #include "transfer/execution.h"
 #include "transfer/filtered.h"
 #include "transfer/flow.h"
+#include "transfer/transfer_file.h"
 
 int
 execute_unbatched(const struct execution *execution, const struct job *job)
@@ -43,10 +44,21 @@ run_filtered(const struct execution *execution)
     return batch_finish(&batch, filtered_read(execution->jobs, execution->count, &batch));
 }
 
-int
-execute_alone(struct execution *execution)
+static int
+run_jobs(const struct execution *execution)
 {
     bool has_filtered = false;
     TRY(run_unfiltered(execution, &has_filtered));
     return has_filtered ? run_filtered(execution) : 0;
+}
+
+int
+execute_alone(struct execution *execution)
+{
+    struct comm_lock *atomic = execution->container->transfer->atomic;
+    if (LIKELY(!atomic))
+        return run_jobs(execution);
+    TRY(comm_lock_take(atomic, execution->transfer->direction == TRANSFER_WRITE));
+    const int status = run_jobs(execution);
+    return comm_lock_drop(atomic) | status;
 }

@@ -147,8 +147,12 @@ run_flow(struct collective *collective)
     const enum transfer_direction direction = execution->transfer->direction;
     struct flow flow;
     flow_init(&flow, execution->container->store, direction);
+    /* Ranks may overlap, so in atomic mode they write in turn. */
+    struct comm_lock *turn = direction == TRANSFER_WRITE ? execution->container->transfer->atomic : NULL;
+    if (turn && comm_lock_take(turn, true) < 0)
+        return comm_agree(collective->comm, -1);
     int status = 0;
-    if (!moves_alone(collective)) {
+    if (!moves_alone(collective) && !turn) {
         flow.batch.comm = collective->comm;
         flow.batch.makes_collective_requests = collective->makes_collective_requests;
         flow.batch.fills_holes = node_of(collective->comm)->is_whole && !has_lone_writers(collective);
@@ -163,6 +167,8 @@ run_flow(struct collective *collective)
     if (status == 0 && direction == TRANSFER_READ && collective->features & HAS_FILTERED)
         status = filtered_read(execution->jobs, execution->count, &flow.batch);
     status = flow_finish(&flow, status);
+    if (turn)
+        status |= comm_lock_drop(turn);
     return flow.batch.comm ? status : comm_agree(collective->comm, status);
 }
 

@@ -55,6 +55,8 @@ int transfer_fill(const struct transfer_entry *entry, hid_t dxpl_id);
 int transfer_file_open(struct container *container);
 int transfer_file_flush(struct container *container);
 void transfer_file_close(struct container *container);
+/* Collective. In atomic mode no rank sees part of another's transfer of unfiltered values. */
+int transfer_file_set_atomic(struct container *container, bool is_atomic);
 
 /* Frees the working memory that is kept from one transfer to the next. */
 void transfer_shutdown(void);

@@ -28,6 +28,18 @@ transfer_file_flush(struct container *container)
                                                                                               : 0;
 }
 
+int
+transfer_file_set_atomic(struct container *container, bool is_atomic)
+{
+    const struct comm *comm = store_comm(container->store);
+    struct transfer_file *file = container->transfer;
+    if (!is_atomic)
+        comm_lock_destroy(TAKE(file->atomic));
+    else if (!file->atomic && comm_size(comm) > 1)
+        TRY_POINTER(file->atomic = comm_lock_create(comm));
+    return 0;
+}
+
 void
 transfer_file_close(struct container *container)
 {
@@ -40,6 +52,7 @@ transfer_file_close(struct container *container)
         *link = file->next;
     MAP_EACH (slot, &file->patches)
         free(slot->value);
+    comm_lock_destroy(file->atomic);
     map_release(&file->patches);
     map_release(&file->storages);
     free(file);

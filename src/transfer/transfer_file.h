@@ -2,14 +2,16 @@
 #ifndef TRANSFER_TRANSFER_FILE_H
 #define TRANSFER_TRANSFER_FILE_H
 
+#include "base/comm_lock.h"
 #include "base/map.h"
 #include "transfer/storage.h"
 
 struct transfer_file {
     struct container *container;
     struct transfer_file *next;
-    struct map storages; /* header -> struct storage, of the datasets that this rank has open */
-    struct map patches;  /* header -> struct compact_patch */
+    struct map storages;      /* header -> struct storage, of the datasets that this rank has open */
+    struct map patches;       /* header -> struct compact_patch */
+    struct comm_lock *atomic; /* held throughout each transfer; NULL unless several ranks are in atomic mode */
 };
 
 /* Oldest first, which is the same order on every rank. */

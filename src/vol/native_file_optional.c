@@ -4,6 +4,7 @@
 #include "object/external.h"
 #include "object/file.h"
 #include "store/raw.h"
+#include "transfer/transfer.h"
 #include "vol/native.h"
 
 static int
@@ -102,12 +103,15 @@ set_bounds(struct file *file, const H5VL_native_file_set_libver_bounds_t *args)
 
 #ifdef H5_HAVE_PARALLEL
 static int
-handle_atomicity(struct store *store, int operation, const H5VL_native_file_optional_args_t *args)
+handle_atomicity(struct container *container, int operation, const H5VL_native_file_optional_args_t *args)
 {
+    struct store *store = container->store;
     if (!store_comm(store))
         return FAIL(FILE, BADVALUE, "incorrect VFL driver, does not support MPI atomicity mode");
-    if (operation == H5VL_NATIVE_FILE_SET_MPI_ATOMICITY)
-        return mpio_set_atomicity(store_driver(store), args->set_mpi_atomicity.flag);
+    if (operation == H5VL_NATIVE_FILE_SET_MPI_ATOMICITY) {
+        TRY(mpio_set_atomicity(store_driver(store), args->set_mpi_atomicity.flag));
+        return transfer_file_set_atomic(container, args->set_mpi_atomicity.flag);
+    }
     if (args->get_mpi_atomicity.flag)
         *args->get_mpi_atomicity.flag = mpio_is_atomic(store_driver(store));
     return 0;
@@ -232,7 +236,7 @@ native_file_optional(void *native, H5VL_optional_args_t *optional, hid_t dxpl_id
 #ifdef H5_HAVE_PARALLEL
     case H5VL_NATIVE_FILE_GET_MPI_ATOMICITY:
     case H5VL_NATIVE_FILE_SET_MPI_ATOMICITY:
-        return handle_atomicity(store, optional->op_type, args);
+        return handle_atomicity(file_container(file), optional->op_type, args);
 #endif
     default:
         return handle_cache_operation(file, optional->op_type, args);
