@@ -19,6 +19,12 @@ store_write_raw(struct store *store, haddr_t addr, size_t nbytes, const void *by
     return pages_write(store, addr, nbytes, bytes);
 }
 
+bool
+store_seems_unwritten(const struct store *store, haddr_t addr)
+{
+    return store->base + addr >= store->size;
+}
+
 static int
 check_extents(struct store *store, const struct extent *extents, size_t count)
 {

@@ -15,6 +15,9 @@ int extent_compare(const void *a, const void *b);
 int store_read_raw(struct store *store, haddr_t addr, size_t nbytes, void *out);
 int store_write_raw(struct store *store, haddr_t addr, size_t nbytes, const void *bytes);
 
+/* Whether the file ends before the address, for all that this rank knows. Only a guide to what reading costs. */
+bool store_seems_unwritten(const struct store *store, haddr_t addr);
+
 /*
  * Ascending extents that do not overlap; neighbours in the file become one request. With collective, every rank
  * calls, with or without extents, and they go to MPI-IO as one collective request.

@@ -1,7 +1,9 @@
 #include "transfer/flow.h"
 
+#include "base/node.h"
 #include "transfer/allocation.h"
 #include "transfer/long_conversion.h"
+#include "transfer/window.h"
 
 enum {
     STAGING_NBYTES = 256 << 10,
@@ -95,12 +97,22 @@ flow_finish(struct flow *flow, int status)
     return status;
 }
 
+/* As much as a rank's part of a round. */
+static size_t
+staging_limit(const struct batch *batch)
+{
+    if (!batch->comm)
+        return STAGING_NBYTES;
+    return node_of(batch->comm)->is_whole ? window_rank_nbytes(batch->direction == TRANSFER_READ)
+                                          : COLLECTIVE_STAGING_NBYTES;
+}
+
 /* Room that stays put until the next drain. */
 static uint8_t *
 stage(struct flow *flow, size_t nbytes)
 {
     struct staging *staging = flow->staging;
-    const size_t limit = flow->batch.comm ? COLLECTIVE_STAGING_NBYTES : STAGING_NBYTES;
+    const size_t limit = staging_limit(&flow->batch);
     if (staging->bytes.nbytes &&
         (staging->bytes.nbytes + nbytes > limit || staging->waiting_pieces.count > MAX_NWAITING_PIECES))
         TRY_OR_NULL(flow_drain(flow));

@@ -5,8 +5,13 @@
 #include "transfer/coverage.h"
 
 enum {
-    PRIVATE_NSLOTS = 4,  /* stays in a core's own cache */
-    NSLOTS_PER_RANK = 8, /* on one node; between nodes a round costs more, so it is as large as it may be */
+    PRIVATE_NSLOTS = 4, /* stays in a core's own cache */
+    /*
+     * On one node. What is read should stay in the cores' caches; writers take turns at the file, so they had better
+     * meet seldom. Between nodes a round costs more, and is as large as it may be.
+     */
+    READ_NSLOTS_PER_RANK = 8,
+    WRITE_NSLOTS_PER_RANK = 16,
     /* Moving this many unwanted bytes costs about as much as one more request. */
     REQUEST_WORTH_NBYTES = 4096,
     /* MPI-IO takes a few hundred bytes to describe each extent of a request. */
@@ -46,15 +51,28 @@ window_init_private(struct window *window)
     return 0;
 }
 
-int
-window_init_shared(struct window *window, struct node *node)
+size_t
+window_rank_nbytes(bool is_for_reading)
 {
-    const size_t nslots =
-        node->is_whole ? MIN((size_t)node->size * NSLOTS_PER_RANK, WINDOW_MAX_SLOTS) : WINDOW_MAX_SLOTS;
+    return (size_t)(is_for_reading ? READ_NSLOTS_PER_RANK : WRITE_NSLOTS_PER_RANK) * PAGE_NBYTES;
+}
+
+static size_t
+shared_nslots(const struct node *node, bool is_for_reading)
+{
+    const size_t per_rank = window_rank_nbytes(is_for_reading) / PAGE_NBYTES;
+    return node->is_whole ? MIN((size_t)node->size * per_rank, WINDOW_MAX_SLOTS) : WINDOW_MAX_SLOTS;
+}
+
+int
+window_init_shared(struct window *window, struct node *node, bool is_for_reading)
+{
+    const size_t nslots = shared_nslots(node, false);
     const bool is_new = !node->memory;
     TRY(node_share(node, total_nbytes(nslots, (size_t)node->size)));
     window->node = node;
     lay_out(window, node->memory, nslots);
+    window->nslots = shared_nslots(node, is_for_reading);
     if (is_new && node->rank == 0)
         memset(window->coverage, 0, control_nbytes(nslots));
     return 0;
@@ -125,7 +143,15 @@ window_unlock_slot(const struct window *window, size_t slot)
     atomic_store_explicit(&window->locks[slot].is_held, false, memory_order_release);
 }
 
-/* Joins the previous extent if at most max_gap bytes lie between them, in the file and in the window alike. */
+/* The bytes between two extents, if they lie equally far apart in the file and in the window; otherwise SIZE_MAX. */
+static size_t
+gap_between(const struct extent *first, const struct extent *second)
+{
+    const size_t distance = (size_t)((uint8_t *)second->memory - (uint8_t *)first->memory);
+    return second->addr - first->addr == distance ? distance - first->nbytes : SIZE_MAX;
+}
+
+/* Joins the previous extent if at most max_gap bytes lie between them. */
 static int
 add_extent(struct window *window, size_t slot, size_t low, size_t high, size_t max_gap)
 {
@@ -133,9 +159,9 @@ add_extent(struct window *window, size_t slot, size_t low, size_t high, size_t m
                             window->bytes + slot * PAGE_NBYTES + low};
     if (window->extents.count) {
         struct extent *last = &window->extents.items[window->extents.count - 1];
-        size_t distance = (size_t)((uint8_t *)extent.memory - (uint8_t *)last->memory);
-        if (extent.addr - last->addr == distance && distance - last->nbytes <= max_gap) {
-            last->nbytes = distance + extent.nbytes;
+        const size_t gap = gap_between(last, &extent);
+        if (gap <= max_gap) {
+            last->nbytes += gap + extent.nbytes;
             return 0;
         }
     }
@@ -185,6 +211,29 @@ add_covered_extents(struct window *window, struct store *store, size_t slot, boo
     return 0;
 }
 
+/*
+ * Every break in a write costs the kernel as much as a page of bytes. New datasets lie between blocks of metadata that
+ * are not in the file yet, so reading such a gap asks no disk.
+ */
+static int
+bridge_unwritten_gaps(struct window *window, struct store *store)
+{
+    struct extent *last = window->extents.items;
+    for (size_t i = 1; i < window->extents.count; i++) {
+        const struct extent next = window->extents.items[i];
+        const size_t gap = gap_between(last, &next);
+        if (gap > MIN(PAGE_NBYTES, (last->nbytes + next.nbytes) / 2) ||
+            !store_seems_unwritten(store, last->addr + last->nbytes)) {
+            *++last = next;
+            continue;
+        }
+        TRY(store_read_raw(store, last->addr + last->nbytes, gap, (uint8_t *)last->memory + last->nbytes));
+        last->nbytes += gap + next.nbytes;
+    }
+    window->extents.count = (size_t)(last - window->extents.items) + 1;
+    return 0;
+}
+
 int
 window_write_share(struct window *window, struct store *store, bool collective, bool fill_holes)
 {
@@ -197,6 +246,8 @@ window_write_share(struct window *window, struct store *store, bool collective, 
                 status = add_covered_extents(window, store, slot, fill_holes);
             coverage_clear(window->coverage + slot * PAGE_NWORDS, window->pages[slot].low, window->pages[slot].high);
         }
+        if (status == 0 && fill_holes && window->extents.count > 1)
+            status = bridge_unwritten_gaps(window, store);
         /* A collective request needs this rank even if it has failed or finished. */
         status |= store_write_extents(store, window->extents.items, status ? 0 : window->extents.count, collective);
         has_more = slot < end;

@@ -49,8 +49,11 @@ struct window {
 
 /* Both start from a zeroed window. The second is collective over the node. */
 int window_init_private(struct window *window);
-int window_init_shared(struct window *window, struct node *node);
+int window_init_shared(struct window *window, struct node *node, bool is_for_reading);
 void window_release(struct window *window);
+
+/* A rank's part of a round, where all ranks are on one node. */
+size_t window_rank_nbytes(bool is_for_reading);
 
 static inline struct post *
 window_my_post(const struct window *window)
@@ -70,8 +73,8 @@ void window_unlock_slot(const struct window *window, size_t slot);
 
 int window_read_share(struct window *window, struct store *store, bool collective);
 /*
- * Writes what is covered, and clears the coverage. With fill_holes, a page in many small fragments is first completed
- * from the file and written whole; that is safe only if nobody else can write to it meanwhile.
+ * Writes what is covered, and clears the coverage. With fill_holes, some holes are read from the file and written with
+ * what surrounds them; that is safe only if nobody else can write to them meanwhile.
  */
 int window_write_share(struct window *window, struct store *store, bool collective, bool fill_holes);
 
