@@ -168,6 +168,75 @@ TEST(a_connector_converts_to_the_stored_form_and_back)
     OK(H5Fclose(file));
 }
 
+/* A container whose blob IDs have 6 bytes: a slot's number first, and all bits set for null. */
+static struct shelf {
+    char blobs[4][32];
+    size_t sizes[4], nused, ndeleted;
+} shelf;
+
+static herr_t
+shelf_describe(void *object IGNORED, H5VL_file_get_args_t *args, hid_t dxpl IGNORED, void **request IGNORED)
+{
+    args->args.get_cont_info.info->blob_id_size = 6;
+    return 0;
+}
+
+static herr_t
+shelf_put(void *object IGNORED, const void *bytes, size_t nbytes, void *id, void *context IGNORED)
+{
+    memcpy(shelf.blobs[shelf.nused], bytes, shelf.sizes[shelf.nused] = nbytes);
+    *(uint8_t *)memset(id, 0, 6) = (uint8_t)shelf.nused++;
+    return 0;
+}
+
+static herr_t
+shelf_get(void *object IGNORED, const void *id, void *out, size_t nbytes, void *context IGNORED)
+{
+    assert_int_equal(nbytes, shelf.sizes[*(const uint8_t *)id]);
+    memcpy(out, shelf.blobs[*(const uint8_t *)id], nbytes);
+    return 0;
+}
+
+static herr_t
+shelf_operate(void *object IGNORED, void *id, H5VL_blob_specific_args_t *args)
+{
+    if (args->op_type == H5VL_BLOB_ISNULL)
+        *args->args.is_null.isnull = *(uint8_t *)id == 0xff;
+    else if (args->op_type == H5VL_BLOB_SETNULL)
+        memset(id, 0xff, 6);
+    else
+        shelf.ndeleted++;
+    return 0;
+}
+
+TEST(another_bottom_connector_keeps_values_in_its_own_blobs)
+{
+    connector = OK(H5VLregister_connector(&(H5VL_class_t){.version = H5VL_VERSION,
+                                                          .value = 402,
+                                                          .name = "shelf",
+                                                          .file_cls = {.get = shelf_describe},
+                                                          .blob_cls = {shelf_put, shelf_get, shelf_operate, NULL}},
+                                          H5P_DEFAULT));
+    hid_t text = OK(H5Tcopy(H5T_C_S1));
+    OK(H5Tset_size(text, H5T_VARIABLE));
+    hid_t words = OK(H5Tvlen_create(text)), stored = OK(H5VLget_file_type(&shelf, connector, words));
+    assert_int_equal(H5Tget_size(stored), 10);
+    hvl_t element = {3, (char *[]){"one", NULL, "three"}}, background = {0};
+    OK(H5Tconvert(words, stored, 1, &element, &background, H5P_DEFAULT));
+    assert_true(shelf.nused == 3 && shelf.sizes[2] == 30 && !memcmp(shelf.blobs[1], "three", 5));
+    assert_memory_equal(&element, ((uint8_t[]){3, 0, 0, 0, 2, 0, 0, 0, 0, 0}), 10);
+    background = element;
+    OK(H5Tconvert(stored, words, 1, &element, &(hvl_t){0}, H5P_DEFAULT));
+    char **texts = element.p;
+    assert_true(element.len == 3 && !strcmp(texts[0], "one") && !texts[1] && !strcmp(texts[2], "three"));
+    hid_t scalar = OK(H5Screate(H5S_SCALAR));
+    OK(H5Treclaim(words, scalar, H5P_DEFAULT, &element));
+    OK(H5Tconvert(words, stored, 1, &element, &background, H5P_DEFAULT));
+    assert_true(shelf.ndeleted == 3 && ((uint8_t *)&element)[4] == 0xff);
+    FAILS_WITH(H5VLget_file_type(&shelf, connector, H5T_STD_REF_OBJ), "only native files");
+    OK(H5Sclose(scalar) | H5Tclose(stored) | H5Tclose(words) | H5Tclose(text) | H5VLunregister_connector(connector));
+}
+
 TEST(tokens_and_blobs_are_forwarded)
 {
     hid_t fapl = OK(H5Pcreate(H5P_FILE_ACCESS));
@@ -292,6 +361,7 @@ main(void)
         cmocka_unit_test(pass_through_keeps_its_settings),
         cmocka_unit_test(deferred_work_gets_the_context_of_its_call),
         cmocka_unit_test(a_connector_converts_to_the_stored_form_and_back),
+        cmocka_unit_test(another_bottom_connector_keeps_values_in_its_own_blobs),
         cmocka_unit_test(tokens_and_blobs_are_forwarded),
         cmocka_unit_test(event_sets_track_requests),
         cmocka_unit_test(event_sets_keep_failures),

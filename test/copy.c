@@ -18,6 +18,36 @@ link_type(hid_t location, const char *path)
     return info.type;
 }
 
+static hsize_t
+free_space_at(hid_t location, const char *path)
+{
+    H5O_native_info_t info;
+    OK(H5Oget_native_info_by_name(location, path, &info, H5O_NATIVE_INFO_HDR, DEF));
+    return info.hdr.space.free;
+}
+
+TEST(null_messages_are_preserved_on_request)
+{
+    for (H5F_libver_t oldest = H5F_LIBVER_EARLIEST; oldest <= H5F_LIBVER_V18; oldest++) {
+        hid_t file = new_file("source.h5"), large = OK(H5Tcreate(H5T_OPAQUE, 3000));
+        OK(H5Fset_libver_bounds(file, oldest, H5F_LIBVER_LATEST) | H5Tset_tag(large, "room"));
+        add_number(file, "n", 1);
+        add_attribute(file, "n", "gone", large, (char[3000]){0});
+        for (char name[] = "a"; *name < 'g'; ++*name)
+            add_attribute(file, "n", name, H5T_NATIVE_INT, &(int){3});
+        OK(H5Adelete_by_name(file, "n", "gone", DEF));
+        assert_true(free_space_at(file, "n") >= 3000);
+        copy_with(0, file, "n", file, "tight");
+        copy_with(H5O_COPY_PRESERVE_NULL_FLAG, file, "n", file, "roomy");
+        OK(H5Fclose(file) | H5Tclose(large));
+        file = OK(H5Fopen("source.h5", H5F_ACC_RDONLY, DEF));
+        assert_true(free_space_at(file, "tight") < 1000);
+        assert_in_range(free_space_at(file, "roomy"), free_space_at(file, "n"), free_space_at(file, "n") + 256);
+        assert_true(number_at(file, "roomy") == 1 && info_at(file, "roomy").num_attrs == 6);
+        OK(H5Fclose(file));
+    }
+}
+
 TEST(trees_keep_their_shape)
 {
     hid_t source = new_file("source.h5"), target = new_file("target.h5"), far = new_file("far.h5");
@@ -241,6 +271,7 @@ main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(trees_keep_their_shape),
+        cmocka_unit_test(null_messages_are_preserved_on_request),
         cmocka_unit_test(values_in_the_heap_are_copied_between_address_widths),
         cmocka_unit_test(references_are_expanded_or_made_null),
         cmocka_unit_test(nested_references_are_translated_too),

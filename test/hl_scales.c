@@ -21,9 +21,10 @@ stop_at_name(hid_t dataset __attribute__((unused)), unsigned dimension __attribu
     return strcmp(name, wanted) == 0 ? 7 : 0;
 }
 
-TEST(scales_are_attached_listed_and_detached)
+static void
+attach_list_and_detach(hid_t fapl)
 {
-    hid_t file = OK(H5Fcreate("scales.h5", H5F_ACC_TRUNC, NONE, NONE));
+    hid_t file = OK(H5Fcreate("scales.h5", H5F_ACC_TRUNC, NONE, fapl));
     hid_t a = make(file, "a", 2), b = make(file, "b", 2), x = make(file, "x", 1), y = make(file, "y", 1);
     OK(H5DSset_scale(y, "height"));
     assert_true(H5DSis_scale(y) == 1 && H5DSis_scale(x) == 0);
@@ -63,12 +64,45 @@ TEST(scales_are_attached_listed_and_detached)
     assert_true(H5DSget_label(a, 0, NULL, 0) == 0 && H5DSget_label(b, 0, NULL, 0) == 1);
     hbool_t uses_new;
     OK(H5DSwith_new_ref(a, &uses_new));
-    assert_false(uses_new);
+    assert_int_equal(uses_new, fapl != NONE);
     const hid_t ids[] = {a, b, x, y};
     for (size_t i = 0; i < COUNT_OF(ids); i++)
         OK(H5Dclose(ids[i]));
-    assert_int_equal(H5Fget_obj_count(file, H5F_OBJ_ALL), 1);
+    assert_int_equal(H5Iget_ref(file), 1);
     OK(H5Fclose(file));
+    /* Nothing is left open, or the file could not be truncated. */
+    OK(H5Fclose(H5Fcreate("scales.h5", H5F_ACC_TRUNC, NONE, NONE)));
+}
+
+TEST(scales_are_attached_listed_and_detached)
+{
+    attach_list_and_detach(NONE);
+}
+
+/* The pass-through connector, which claims to be the bottom of its stack. */
+static H5VL_class_t disguised;
+
+static herr_t
+disguised_class(void *object __attribute__((unused)), H5VL_get_conn_lvl_t level __attribute__((unused)),
+                const H5VL_class_t **class)
+{
+    *class = &disguised;
+    return 0;
+}
+
+TEST(scales_of_other_connectors_use_new_references)
+{
+    const H5VL_class_t *model;
+    OK(H5VLintrospect_get_conn_cls(&model, H5VL_PASSTHRU, H5VL_GET_CONN_LVL_CURR, &model));
+    disguised = *model;
+    disguised.name = "disguised";
+    disguised.value = 401;
+    disguised.introspect_cls.get_conn_cls = disguised_class;
+    hid_t connector = OK(H5VLregister_connector(&disguised, NONE)), fapl = OK(H5Pcreate(H5P_FILE_ACCESS));
+    OK(H5Pset_vol(fapl, connector, &(H5VL_pass_through_info_t){H5VL_NATIVE, NULL}));
+    attach_list_and_detach(fapl);
+
+    OK(H5Pclose(fapl) | H5VLunregister_connector(connector));
 }
 
 TEST(random_attachments_agree_with_a_model)
@@ -144,6 +178,7 @@ main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(scales_are_attached_listed_and_detached),
+        cmocka_unit_test(scales_of_other_connectors_use_new_references),
         cmocka_unit_test(random_attachments_agree_with_a_model),
         cmocka_unit_test(images_keep_their_shape_and_palettes),
     };

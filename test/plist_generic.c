@@ -218,6 +218,81 @@ TEST(iteration_can_stop_and_resume)
     OK(H5Pclose(list) | H5Pclose_class(class));
 }
 
+TEST(the_librarys_properties_are_copied_to_other_classes)
+{
+    hid_t transfer = OK(H5Pcreate(H5P_DATASET_XFER)), access = OK(H5Pcreate(H5P_FILE_ACCESS));
+    OK(H5Pset_buffer(transfer, 777, NULL, NULL) | H5Pset_data_transform(transfer, "x+1"));
+    OK(H5Pcopy_prop(access, transfer, "max_temp_buf") | H5Pcopy_prop(access, transfer, "data_transform"));
+    OK(H5Pclose(transfer));
+    hid_t copy = OK(H5Pcopy(access));
+    assert_true(OK(H5Pequal(copy, access)));
+    size_t nbytes = 0;
+    OK(H5Pget(copy, "max_temp_buf", &nbytes));
+    assert_int_equal(nbytes, 777);
+    OK(H5Pset(copy, "max_temp_buf", &(size_t){888}));
+    assert_false(OK(H5Pequal(copy, access)));
+
+    transfer = OK(H5Pcreate(H5P_DATASET_XFER));
+    OK(H5Pcopy_prop(transfer, copy, "max_temp_buf") | H5Pcopy_prop(transfer, copy, "data_transform"));
+    OK(H5Premove(copy, "data_transform"));
+    char text[8];
+    OK(H5Pget_data_transform(transfer, text, sizeof text));
+    assert_string_equal(text, "x+1");
+    assert_int_equal(H5Pget_buffer(transfer, NULL, NULL), 888);
+
+    hid_t class = OK(H5Pcreate_class(H5P_ROOT, "mine", NULL, NULL, NULL, NULL, NULL, NULL));
+    OK(H5Pcopy_prop(class, H5P_DATASET_XFER, "max_temp_buf"));
+    hid_t list = OK(H5Pcreate(class));
+    OK(H5Pget(list, "max_temp_buf", &nbytes));
+    assert_int_equal(nbytes, 1 << 20);
+    OK(H5Pclose(list) | H5Pclose_class(class) | H5Pclose(transfer) | H5Pclose(copy) | H5Pclose(access));
+}
+
+/* The caller closes the decoded list. */
+static hid_t
+recode_fill(hid_t type, const void *value)
+{
+    hid_t list = OK(H5Pcreate(H5P_DATASET_CREATE));
+    OK(H5Pset_fill_value(list, type, value));
+    uint8_t bytes[1024];
+    size_t nbytes = sizeof bytes;
+    OK(H5Pencode2(list, bytes, &nbytes, H5P_DEFAULT));
+    OK(H5Pclose(list));
+    return OK(H5Pdecode(bytes));
+}
+
+TEST(encoded_fill_values_carry_what_they_point_to)
+{
+    hid_t string = OK(H5Tcopy(H5T_C_S1));
+    OK(H5Tset_size(string, H5T_VARIABLE));
+    hid_t sequence = OK(H5Tvlen_create(string)), scalar = OK(H5Screate(H5S_SCALAR));
+    hid_t list = recode_fill(sequence, &(hvl_t){3, (char *[]){"first", NULL, ""}});
+    hvl_t words;
+    OK(H5Pget_fill_value(list, sequence, &words));
+    char **texts = words.p;
+    assert_true(words.len == 3 && !strcmp(texts[0], "first") && !texts[1] && !strcmp(texts[2], ""));
+    OK(H5Treclaim(sequence, scalar, H5P_DEFAULT, &words) | H5Pclose(list));
+
+    hobj_ref_t address = 0;
+    list = recode_fill(H5T_STD_REF_OBJ, &(hobj_ref_t){96});
+    OK(H5Pget_fill_value(list, H5T_STD_REF_OBJ, &address) | H5Pclose(list));
+    assert_int_equal(address, 96);
+
+    hid_t file = OK(H5Fcreate("fill.h5", H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT));
+    OK(H5Gclose(H5Gcreate2(file, "target", H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT)));
+    H5R_ref_t reference;
+    OK(H5Rcreate_object(file, "target", H5P_DEFAULT, &reference));
+    list = recode_fill(H5T_STD_REF, &reference);
+    OK(H5Rdestroy(&reference) | H5Fclose(file));
+    OK(H5Pget_fill_value(list, H5T_STD_REF, &reference));
+    hid_t target = OK(H5Ropen_object(&reference, H5P_DEFAULT, H5P_DEFAULT));
+    char name[16];
+    OK(H5Iget_name(target, name, sizeof name));
+    assert_string_equal(name, "/target");
+    OK(H5Oclose(target) | H5Rdestroy(&reference) | H5Pclose(list));
+    OK(H5Sclose(scalar) | H5Tclose(sequence) | H5Tclose(string));
+}
+
 TEST(the_librarys_properties_have_names_too)
 {
     hid_t fapl = OK(H5Pcreate(H5P_FILE_ACCESS)), other = OK(H5Pcreate(H5P_FILE_ACCESS));
@@ -274,6 +349,8 @@ main(void)
         cmocka_unit_test(a_derived_class_serves_as_its_parent),
         cmocka_unit_test(iteration_can_stop_and_resume),
         cmocka_unit_test(the_librarys_properties_have_names_too),
+        cmocka_unit_test(the_librarys_properties_are_copied_to_other_classes),
+        cmocka_unit_test(encoded_fill_values_carry_what_they_point_to),
         cmocka_unit_test(the_librarys_own_lists_and_classes_cannot_be_closed),
         cmocka_unit_test(closing_the_library_closes_open_lists),
     };

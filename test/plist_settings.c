@@ -367,12 +367,12 @@ TEST(fill_values_are_converted_and_copied_deeply)
     OK(H5Tinsert(record, "words", 0, sequence));
     char word[] = "first";
     hvl_t words = {2, (char *[]){word, "second"}}, stored;
-    CHANGE(H5Pset_fill_value(list, record, &words), false);
+    CHANGE(H5Pset_fill_value(list, record, &words), true);
     word[0] = 'F';
     OK(H5Pget_fill_value(list, record, &stored));
     assert_string_equal(((char **)stored.p)[0], "first");
-    CHANGE(H5Pset_fill_value(list, record, &words), false);
-    FAILS_WITH(H5Pencode2(list, NULL, &(size_t){0}, H5P_DEFAULT), "no encoding");
+    CHANGE(H5Pset_fill_value(list, record, &words), true);
+
     hid_t scalar = OK(H5Screate(H5S_SCALAR));
     OK(H5Treclaim(record, scalar, H5P_DEFAULT, &stored));
     OK(H5Sclose(scalar) | H5Tclose(record) | H5Tclose(sequence) | H5Tclose(string) | H5Pclose(list));

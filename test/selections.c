@@ -401,7 +401,12 @@ TEST(unlimited_selections_are_clipped_by_finite_ones)
     assert_int_equal(H5Sget_select_npoints(space), (hssize_t)H5S_UNLIMITED);
     assert_int_equal(H5Sselect_valid(space), 0);
     FAILS(H5Sget_select_hyper_nblocks(space));
-    FAILS(H5Ssel_iter_create(space, 1, 0));
+    hid_t iterator = OK(H5Ssel_iter_create(space, 1, 0));
+    size_t nsequences, nelements, lengths[4];
+    hsize_t offsets[4];
+    OK(H5Ssel_iter_get_seq_list(iterator, 4, 9, &nsequences, &nelements, offsets, lengths) |
+       H5Ssel_iter_close(iterator));
+    assert_memory_equal(offsets, ((hsize_t[]){2, 4, 6, 10}), sizeof offsets);
     FAILS(H5Sselect_hyperslab(space, H5S_SELECT_OR, start, NULL, block, NULL));
     FAILS(H5Sselect_hyperslab(space, H5S_SELECT_SET, start, stride, (hsize_t[]){H5S_UNLIMITED, H5S_UNLIMITED}, NULL));
     hid_t copy = recode(space, H5F_LIBVER_EARLIEST);

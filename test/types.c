@@ -47,7 +47,11 @@ TEST(numbers_keep_their_bits_within_their_size)
     OK(H5Tset_pad(type, H5T_PAD_ONE, H5T_PAD_BACKGROUND));
     OK(H5Tget_pad(type, &low, &high));
     assert_true(low == H5T_PAD_ONE && high == H5T_PAD_BACKGROUND);
-    FAILS_WITH(H5Tencode(type, NULL, &(size_t){0}), "background");
+    uint8_t encoded[64];
+    OK(H5Tencode(type, encoded, &(size_t){sizeof encoded}));
+    hid_t decoded = OK(H5Tdecode(encoded));
+    OK(H5Tget_pad(decoded, &low, &high) | H5Tclose(decoded));
+    assert_true(low == H5T_PAD_ONE && high == H5T_PAD_ZERO);
     FAILS(H5Tset_order(type, H5T_ORDER_NONE));
     FAILS(H5Tset_precision(type, SIZE_MAX));
     FAILS_WITH(H5Tset_size(type, 16385), "wider than");

@@ -128,7 +128,7 @@ H5Pregister2(hid_t cls_id, const char *name, size_t size, void *def_value, H5P_p
               close);
     API_RETURN(named_register(
         cls_id, &(struct user_property){
-                    (char *)name, size, def_value, {create, set, get, prp_del, copy, compare, close}, false}));
+                    (char *)name, size, def_value, {create, set, get, prp_del, copy, compare, close}, false, NULL}));
 }
 
 herr_t
@@ -140,9 +140,12 @@ H5Pregister1(hid_t cls_id, const char *name, size_t size, void *def_value, H5P_p
     H5TRACE10("e", "i*sz*xPCPSPGPDPOPL", cls_id, name, size, def_value, prp_create, prp_set, prp_get, prp_del, prp_copy,
               prp_close);
     API_RETURN(named_register(
-        cls_id,
-        &(struct user_property){
-            (char *)name, size, def_value, {prp_create, prp_set, prp_get, prp_del, prp_copy, NULL, prp_close}, false}));
+        cls_id, &(struct user_property){(char *)name,
+                                        size,
+                                        def_value,
+                                        {prp_create, prp_set, prp_get, prp_del, prp_copy, NULL, prp_close},
+                                        false,
+                                        NULL}));
 }
 
 herr_t
@@ -161,8 +164,8 @@ H5Pinsert2(hid_t plist_id, const char *name, size_t size, void *value, H5P_prp_s
     API_ENTER(-1);
     H5TRACE10("e", "i*sz*xPSPGPDPOPMPL", plist_id, name, size, value, set, get, prp_del, copy, compare, close);
     API_RETURN(named_insert(
-        plist_id,
-        &(struct user_property){(char *)name, size, value, {NULL, set, get, prp_del, copy, compare, close}, true}));
+        plist_id, &(struct user_property){
+                      (char *)name, size, value, {NULL, set, get, prp_del, copy, compare, close}, true, NULL}));
 }
 
 herr_t
@@ -175,7 +178,7 @@ H5Pinsert1(hid_t plist_id, const char *name, size_t size, void *value, H5P_prp_s
     API_RETURN(named_insert(
         plist_id,
         &(struct user_property){
-            (char *)name, size, value, {NULL, prp_set, prp_get, prp_delete, prp_copy, NULL, prp_close}, true}));
+            (char *)name, size, value, {NULL, prp_set, prp_get, prp_delete, prp_copy, NULL, prp_close}, true, NULL}));
 }
 
 herr_t

@@ -36,6 +36,8 @@ find_own_file(hid_t type_id, const struct type_file **file)
 {
     const struct type_handle *handle = type_handle_from_id(type_id);
     TRY_POINTER(handle);
+    if (handle->foreign_file)
+        *file = handle->foreign_file;
     if (handle->file_number)
         TRY_POINTER(*file = type_hooks.find_file(handle->file_number));
     return 0;

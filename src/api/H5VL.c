@@ -4,6 +4,7 @@
 #include "object/file.h"
 #include "type/handle.h"
 #include "vol/connector.h"
+#include "vol/foreign_file.h"
 #include "vol/native.h"
 #include "vol/pass_through.h"
 
@@ -215,7 +216,7 @@ H5VLget_file_type(void *file_obj, hid_t connector_id, hid_t dtype_id)
     if (!type->has_forms)
         API_RETURN(type_register(type, TYPE_TRANSIENT, ID_APPLICATION));
     if (!vol_object_is_native(&object))
-        return FAIL(VOL, UNSUPPORTED, "references and variable-length types have a stored form in native files only");
+        API_RETURN(foreign_file_register_type(&object, type));
     const struct file *file = vol_object_terminal(&object);
     API_RETURN(type_register_stored(type, file_container(file)->encoding, file->shared->number, ID_APPLICATION));
 }

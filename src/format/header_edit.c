@@ -428,6 +428,21 @@ header_insert(struct header_view *view, const struct message *message)
     return save_message_count(view);
 }
 
+int
+object_header_reserve(struct object_header *header, hsize_t nbytes)
+{
+    struct header_view *view = header_view(header);
+    for (const struct header_chunk *chunk = &view->first; chunk != view->last; chunk = chunk->next)
+        nbytes -= MIN(nbytes, chunk_room(chunk));
+    nbytes = MIN(nbytes, NULL_MAX_NBYTES);
+    if (nbytes <= chunk_room(view->last))
+        return 0;
+    struct block *block = header_grow(view, message_footprint(view, nbytes - MIN(nbytes, view->head_nbytes)));
+    TRY_POINTER(block);
+    chunk_close(view, view->last, block);
+    return save_message_count(view);
+}
+
 static int
 chunk_free(struct header_view *view, struct header_chunk *chunk)
 {

@@ -158,5 +158,7 @@ object_header_time_message(void)
 /* Sets the four times and nothing else. */
 int object_header_times(struct object_header *header, H5O_info2_t *out);
 int object_header_info(struct object_header *header, H5O_hdr_info_t *out);
+/* Adds null messages until the header has that much free space, or as much as one message can take. */
+int object_header_reserve(struct object_header *header, hsize_t nbytes);
 
 #endif

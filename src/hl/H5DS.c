@@ -1,11 +1,92 @@
 /*
  * Dimension scales. A dataset lists the scales of each dimension in DIMENSION_LIST, and a scale lists its users in
- * REFERENCE_LIST. An object reference is an address, so references are compared without being followed. In both
+ * REFERENCE_LIST. Old references are compared without being followed. In both
  * lists the last entry takes the place of one that is removed, which programs see as the scales' order.
  */
 #include "hl/support.h"
 
+/* Scales use the old object references, which are addresses, unless the connector has no addresses. */
+struct reference {
+    hbool_t is_new;
+    hid_t object; /* borrowed */
+    union {
+        H5R_ref_t new;
+        hobj_ref_t old;
+    } value;
+};
+
+#define AUTO_REFERENCE __attribute__((cleanup(reference_release)))
+
+static hid_t
+reference_type(bool is_new)
+{
+    return is_new ? H5T_STD_REF : H5T_STD_REF_OBJ;
+}
+
+static size_t
+reference_nbytes(bool is_new)
+{
+    return is_new ? sizeof(H5R_ref_t) : sizeof(hobj_ref_t);
+}
+
+/* Lets go of the files that new references hold, and leaves the error stack as it is. */
+static void
+reclaim(hid_t type, hsize_t count, void *values)
+{
+    hid_t errors = hl_save_errors();
+    hl_reclaim(type, count, values);
+    hl_restore_errors(errors);
+}
+
+static void
+reference_release(struct reference *reference)
+{
+    if (reference->is_new)
+        reclaim(H5T_STD_REF, 1, &reference->value);
+}
+
+static int
+reference_init(struct reference *reference, hid_t object)
+{
+    reference->object = object;
+    TRY(H5DSwith_new_ref(object, &reference->is_new));
+    return reference->is_new ? H5Rcreate_object(object, ".", H5P_DEFAULT, &reference->value.new)
+                             : H5Rcreate(&reference->value.old, object, ".", H5R_OBJECT, H5I_INVALID_HID);
+}
+
+/* New references to one object differ if only one of them names its file. */
+static bool
+leads_to(H5R_ref_t *reference, hid_t object)
+{
+    AUTO_ID hid_t found = H5I_INVALID_HID;
+    H5E_BEGIN_TRY found = H5Ropen_object(reference, H5P_DEFAULT, H5P_DEFAULT);
+    H5E_END_TRY
+    H5O_info2_t a, b;
+    int order;
+    return found >= 0 && H5Oget_info3(found, &a, H5O_INFO_BASIC) >= 0 &&
+           H5Oget_info3(object, &b, H5O_INFO_BASIC) >= 0 && a.fileno == b.fileno &&
+           H5Otoken_cmp(object, &a.token, &b.token, &order) >= 0 && order == 0;
+}
+
+static bool
+reference_equals(const struct reference *reference, void *other)
+{
+    return reference->is_new ? leads_to(other, reference->object) : reference->value.old == *(const hobj_ref_t *)other;
+}
+
+/* Swaps an item with the last one, which leaves it there to be reclaimed. */
+static void
+move_to_end(void *items, size_t nbytes, size_t index, size_t count)
+{
+    for (char *item = (char *)items + index * nbytes, *last = (char *)items + (count - 1) * nbytes; nbytes--;) {
+        const char byte = item[nbytes];
+        item[nbytes] = last[nbytes];
+        last[nbytes] = byte;
+    }
+}
+
 struct scale_lists {
+    hbool_t are_new;
     hid_t type;
     hsize_t rank;
     hvl_t *lists;
@@ -17,6 +98,8 @@ struct scale_lists {
 static void
 scale_lists_release(struct scale_lists *scales)
 {
+    if (scales->lists && scales->are_new)
+        reclaim(scales->type, scales->rank, scales->lists);
     for (hsize_t i = 0; scales->lists && i < scales->rank; i++)
         free(scales->lists[i].p);
     free(scales->lists);
@@ -47,7 +130,8 @@ scale_lists_init(struct scale_lists *scales, hid_t dataset, unsigned dimension, 
 {
     int rank = check_dimension(dataset, dimension, scalar_counts);
     TRY(rank);
-    TRY(scales->type = H5Tvlen_create(H5T_STD_REF_OBJ));
+    TRY(H5DSwith_new_ref(dataset, &scales->are_new));
+    TRY(scales->type = H5Tvlen_create(reference_type(scales->are_new)));
     hssize_t count = hl_get_attribute(dataset, DIMENSION_LIST, scales->type, &scales->lists);
     TRY(count);
     scales->is_stored = scales->lists != NULL;
@@ -79,22 +163,22 @@ scale_lists_store(const struct scale_lists *scales, hid_t dataset)
 
 /* The list's length if the scale is not in it. */
 static size_t
-find_scale(const hvl_t *list, hobj_ref_t scale)
+find_scale(const hvl_t *list, const struct reference *scale)
 {
     size_t i = 0;
-    while (i < list->len && ((const hobj_ref_t *)list->p)[i] != scale)
+    while (i < list->len && !reference_equals(scale, (char *)list->p + i * reference_nbytes(scale->is_new)))
         i++;
     return i;
 }
 
-struct user {
-    hobj_ref_t dataset;
+/* A user of a scale is a reference to a dataset, then this. */
+struct user_tail {
     unsigned dimension, padding;
 };
 
 /* Early releases named the two members differently, so a stored list is read by the names that it has. */
 static hid_t
-user_type(hid_t scale)
+user_type(hid_t scale, bool is_new)
 {
     AUTO_FREE char *first = NULL;
     AUTO_FREE char *second = NULL;
@@ -106,9 +190,9 @@ user_type(hid_t scale)
         first = H5Tget_member_name(stored, 0);
         second = H5Tget_member_name(stored, 1);
     }
-    AUTO_ID hid_t type = H5Tcreate(H5T_COMPOUND, sizeof(struct user));
-    TRY(H5Tinsert(type, first ? first : "dataset", offsetof(struct user, dataset), H5T_STD_REF_OBJ));
-    TRY(H5Tinsert(type, second ? second : "dimension", offsetof(struct user, dimension), H5T_NATIVE_UINT));
+    AUTO_ID hid_t type = H5Tcreate(H5T_COMPOUND, reference_nbytes(is_new) + sizeof(struct user_tail));
+    TRY(H5Tinsert(type, first ? first : "dataset", 0, reference_type(is_new)));
+    TRY(H5Tinsert(type, second ? second : "dimension", reference_nbytes(is_new), H5T_NATIVE_UINT));
     return hl_take(&type);
 }
 
@@ -118,33 +202,48 @@ enum listing {
     REMOVE
 };
 
-/* Returns whether the scale listed the user before. */
+/* users has room for one more. */
 static htri_t
-list_user(hid_t scale, struct user user, enum listing action)
+edit_users(hid_t scale, hid_t type, char *users, hsize_t count, const struct reference *dataset, unsigned dimension,
+           enum listing action)
 {
-    AUTO_ID hid_t type = user_type(scale);
-    TRY(type);
-    AUTO_FREE struct user *users = NULL;
-    hssize_t count = hl_get_attribute(scale, REFERENCE_LIST, type, &users);
-    TRY(count);
-    hsize_t kept = (hsize_t)count;
-    for (hsize_t i = kept; i-- > 0;)
-        if (users[i].dataset == user.dataset && users[i].dimension == user.dimension)
-            users[i] = users[--kept];
-    bool was_listed = kept < (hsize_t)count;
+    const size_t tail_offset = reference_nbytes(dataset->is_new), nbytes = tail_offset + sizeof(struct user_tail);
+    hsize_t kept = count;
+    for (hsize_t i = count; i-- > 0;)
+        if (!memcmp(users + i * nbytes + tail_offset, &dimension, sizeof dimension) &&
+            reference_equals(dataset, users + i * nbytes))
+            move_to_end(users, nbytes, i, kept--);
+    bool was_listed = kept < count;
     if (action == ADD && !was_listed) {
-        if (users)
-            users[kept] = user;
-        TRY(hl_set_attribute(scale, REFERENCE_LIST, type, &(hsize_t){kept + 1}, users ? users : &user));
+        memcpy(users + count * nbytes, &dataset->value, tail_offset);
+        memcpy(users + count * nbytes + tail_offset, &dimension, sizeof dimension);
+        TRY(hl_set_attribute(scale, REFERENCE_LIST, type, &(hsize_t){count + 1}, users));
     } else if (action == REMOVE && was_listed) {
         TRY(kept ? hl_set_attribute(scale, REFERENCE_LIST, type, &kept, users) : H5Adelete(scale, REFERENCE_LIST));
     }
     return was_listed;
 }
 
+/* Returns whether the scale listed the user before. */
+static htri_t
+list_user(hid_t scale, const struct reference *dataset, unsigned dimension, enum listing action)
+{
+    AUTO_ID hid_t type = user_type(scale, dataset->is_new);
+    TRY(type);
+    AUTO_FREE char *users = NULL;
+    hssize_t count = hl_get_attribute(scale, REFERENCE_LIST, type, &users);
+    TRY(count);
+    if (!users)
+        ALLOCATE(users, 1, H5Tget_size(type));
+    htri_t was_listed = edit_users(scale, type, users, (hsize_t)count, dataset, dimension, action);
+    if (dataset->is_new)
+        reclaim(type, (hsize_t)count, users);
+    return was_listed;
+}
+
 /* Checks that the first could have the second as a scale, and gives a reference to each. */
 static int
-refer_to_pair(hid_t dataset, hid_t scale, hobj_ref_t *to_dataset, hobj_ref_t *to_scale)
+refer_to_pair(hid_t dataset, hid_t scale, struct reference *to_dataset, struct reference *to_scale)
 {
     H5O_info2_t dataset_info, scale_info;
     TRY(check_dataset(scale));
@@ -154,9 +253,10 @@ refer_to_pair(hid_t dataset, hid_t scale, hobj_ref_t *to_dataset, hobj_ref_t *to
     TRY(H5Oget_info3(dataset, &dataset_info, H5O_INFO_BASIC));
     TRY(H5Oget_info3(scale, &scale_info, H5O_INFO_BASIC));
     REQUIRE(dataset_info.fileno == scale_info.fileno, "a dataset and its scale must be in the same file");
-    TRY(H5Rcreate(to_dataset, dataset, ".", H5R_OBJECT, H5I_INVALID_HID));
-    TRY(H5Rcreate(to_scale, scale, ".", H5R_OBJECT, H5I_INVALID_HID));
-    REQUIRE(*to_dataset != *to_scale, "a dataset cannot be its own scale");
+    TRY(reference_init(to_dataset, dataset));
+    TRY(reference_init(to_scale, scale));
+    REQUIRE(to_dataset->is_new == to_scale->is_new, "a dataset and its scale must have the same connector");
+    REQUIRE(!reference_equals(to_dataset, &to_scale->value), "a dataset cannot be its own scale");
     return 0;
 }
 
@@ -177,18 +277,20 @@ check_may_attach(hid_t dataset, hid_t scale)
 herr_t
 H5DSattach_scale(hid_t did, hid_t dsid, unsigned int idx)
 {
-    hobj_ref_t dataset, scale;
+    AUTO_REFERENCE struct reference dataset = {0}, scale = {0};
     AUTO_LISTS struct scale_lists scales = {0};
     TRY(refer_to_pair(did, dsid, &dataset, &scale));
     TRY(check_may_attach(did, dsid));
     TRY(scale_lists_init(&scales, did, idx, true));
-    TRY(list_user(dsid, (struct user){dataset, idx, 0}, ADD));
+    TRY(list_user(dsid, &dataset, idx, ADD));
     hvl_t *list = &scales.lists[idx];
-    if (find_scale(list, scale) == list->len) {
-        hobj_ref_t *longer = realloc(list->p, (list->len + 1) * sizeof *longer);
+    if (find_scale(list, &scale) == list->len) {
+        const size_t nbytes = reference_nbytes(scale.is_new);
+        char *longer = realloc(list->p, (list->len + 1) * nbytes);
         REQUIRE(longer, "out of memory");
         list->p = longer;
-        longer[list->len++] = scale;
+        memcpy(longer + list->len++ * nbytes, &scale.value, nbytes);
+        scale = (struct reference){0};
         TRY(scale_lists_store(&scales, did));
     }
     htri_t is_scale = H5DSis_scale(dsid);
@@ -199,30 +301,31 @@ H5DSattach_scale(hid_t did, hid_t dsid, unsigned int idx)
 herr_t
 H5DSdetach_scale(hid_t did, hid_t dsid, unsigned int idx)
 {
-    hobj_ref_t dataset, scale;
+    AUTO_REFERENCE struct reference dataset = {0}, scale = {0};
     AUTO_LISTS struct scale_lists scales = {0};
     TRY(refer_to_pair(did, dsid, &dataset, &scale));
     TRY(scale_lists_init(&scales, did, idx, true));
     hvl_t *list = &scales.lists[idx];
-    size_t i = find_scale(list, scale);
+    size_t i = find_scale(list, &scale);
     REQUIRE(i < list->len, "the scale is not attached to dimension %u", idx);
-    hobj_ref_t *items = list->p;
-    items[i] = items[--list->len];
-    TRY(scale_lists_store(&scales, did));
-    return list_user(dsid, (struct user){dataset, idx, 0}, REMOVE) < 0 ? -1 : 0;
+    move_to_end(list->p, reference_nbytes(scale.is_new), i, list->len--);
+    int status = scale_lists_store(&scales, did);
+    list->len++;
+    TRY(status);
+    return list_user(dsid, &dataset, idx, REMOVE) < 0 ? -1 : 0;
 }
 
 htri_t
 H5DSis_attached(hid_t did, hid_t dsid, unsigned int idx)
 {
-    hobj_ref_t dataset, scale;
+    AUTO_REFERENCE struct reference dataset = {0}, scale = {0};
     AUTO_LISTS struct scale_lists scales = {0};
     TRY(refer_to_pair(did, dsid, &dataset, &scale));
     REQUIRE(H5DSis_scale(dsid) > 0, "not a dimension scale");
     TRY(scale_lists_init(&scales, did, idx, true));
-    if (find_scale(&scales.lists[idx], scale) == scales.lists[idx].len)
+    if (find_scale(&scales.lists[idx], &scale) == scales.lists[idx].len)
         return false;
-    return list_user(dsid, (struct user){dataset, idx, 0}, LOOK);
+    return list_user(dsid, &dataset, idx, LOOK);
 }
 
 int
@@ -245,7 +348,9 @@ H5DSiterate_scales(hid_t did, unsigned int dim, int *idx, H5DS_iterate_t visitor
     for (size_t i = idx ? (size_t)*idx : 0; i < list->len && !result; i++) {
         /* A scale that has been deleted is passed over. */
         AUTO_ID hid_t scale = H5I_INVALID_HID;
-        H5E_BEGIN_TRY scale = H5Rdereference2(did, H5P_DEFAULT, H5R_OBJECT, (const hobj_ref_t *)list->p + i);
+        H5E_BEGIN_TRY scale = scales.are_new
+                                  ? H5Ropen_object((H5R_ref_t *)list->p + i, H5P_DEFAULT, H5P_DEFAULT)
+                                  : H5Rdereference2(did, H5P_DEFAULT, H5R_OBJECT, (const hobj_ref_t *)list->p + i);
         H5E_END_TRY
         if (scale < 0)
             continue;

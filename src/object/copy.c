@@ -189,6 +189,17 @@ copy_annotations(struct filling *filling)
                                    is_ordered ? H5_ITER_INC : H5_ITER_NATIVE, NULL, copy_attribute, filling);
 }
 
+static int
+copy_free_space(const struct location *source, const struct location *target)
+{
+    struct object_header *header;
+    H5O_hdr_info_t info;
+    TRY_POINTER(header = object_header_load(file_container(source->file), source->addr));
+    TRY(object_header_info(header, &info));
+    TRY_POINTER(header = object_header_load(file_container(target->file), target->addr));
+    return object_header_reserve(header, info.space.free);
+}
+
 /* Does what is left of a job, up to the stage. */
 static int
 advance(struct copy *copy, struct job *job, enum stage stage)
@@ -202,6 +213,8 @@ advance(struct copy *copy, struct job *job, enum stage stage)
         TRY(copy_annotations(&(struct filling){copy, &job->source, &target}));
     if (stage == STAGE_COMPLETE && job->kind->copy_contents)
         TRY(job->kind->copy_contents(copy, &job->source, &target));
+    if (stage == STAGE_COMPLETE && copy->flags & H5O_COPY_PRESERVE_NULL_FLAG)
+        TRY(copy_free_space(&job->source, &target));
     store_settle(file_container(job->source.file)->store);
     return store_end_change(file_container(copy->target)->store);
 }

@@ -12,7 +12,7 @@ static int
 check_region_fits(const struct file *file)
 {
     if (blob_id_nbytes(file_container(file)->encoding) > sizeof(hdset_reg_ref_t))
-        return FAIL(REFERENCE, UNSUPPORTED, "old region references need file addresses of at most 8 bytes");
+        return FAIL(REFERENCE, BADRANGE, "old region references need file addresses of at most 8 bytes");
     return 0;
 }
 

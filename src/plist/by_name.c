@@ -175,6 +175,10 @@ named_get(hid_t id, const char *name, void *out)
     TRY(find_value(id, name, out, &found));
     if (found.builtin)
         return property_get(found.builtin, found.list->settings, out);
+    if (found.user->origin) {
+        const struct property description = user_property_described(found.user);
+        return property_get(&description, found.user->value, out);
+    }
     size_t nbytes = found.user->nbytes;
     AUTO_FREE void *value = memory_duplicate(found.user->value, nbytes);
     TRY_POINTER(value);
@@ -190,6 +194,10 @@ named_set(hid_t id, const char *name, const void *value)
     TRY(find_value(id, name, value, &found));
     if (found.builtin)
         return property_set(found.builtin, found.list->settings, value);
+    if (found.user->origin) {
+        const struct property description = user_property_described(found.user);
+        return property_set(&description, found.user->value, value);
+    }
     struct user_property *property = found.user;
     size_t nbytes = property->nbytes;
     AUTO_FREE void *copy = memory_duplicate(value, nbytes);
@@ -216,7 +224,8 @@ named_size(hid_t id, const char *name, size_t *out)
 {
     struct found found;
     TRY(find(id, name, &found));
-    *out = found.user ? found.user->nbytes : property_public_nbytes(found.builtin);
+    const struct property *builtin = found.user ? found.user->origin : found.builtin;
+    *out = builtin ? property_public_nbytes(builtin) : found.user->nbytes;
     return 0;
 }
 
@@ -235,18 +244,30 @@ named_count(hid_t id, size_t *out)
     return 0;
 }
 
-static int
-copy_builtin(const struct found *target, const struct found *source)
+/* One of the library's properties in the shape of a program's. It borrows the value. */
+static struct user_property
+builtin_as_user(const struct found *found)
 {
-    const struct property *property = source->builtin;
+    const struct property *property = found->builtin;
+    const void *settings = found->list ? found->list->settings : class_descriptions[found->class->kind].initial;
+    return (struct user_property){(char *)property->name, property->nbytes, (char *)settings + property->offset,
+                                  .is_own = true, .origin = property};
+}
+
+/* Returns 1 if the target's class has a place of its own for the property, and 0 if not. */
+static int
+copy_builtin(hid_t target_id, const struct found *target, const struct user_property *source)
+{
     const struct property_table *table = &property_tables[target->class->kind];
-    int index = property_find(target->class->kind, 0, property->name);
-    if (!target->list || target->user || index < 0 || table->all[index]->kind != property->kind)
-        return FAIL(PLIST, UNSUPPORTED, "property '%s' can be copied only between lists that have it", property->name);
-    TRY(property_replace(table->all[index], target->list->settings,
-                         (const char *)source->list->settings + property->offset));
-    target->list->removed &= ~((uint64_t)1 << index);
-    return 0;
+    int index = property_find(target->class->kind, 0, source->name);
+    if (!source->origin || target->user || index < 0 || table->all[index]->kind != source->origin->kind)
+        return 0;
+    struct plist_class *class = target->list ? target->class : class_to_change(target_id);
+    TRY_POINTER(class);
+    if (target->list)
+        TRY(property_replace(table->all[index], target->list->settings, source->value));
+    *(target->list ? &target->list->removed : &class->removed) &= ~((uint64_t)1 << index);
+    return 1;
 }
 
 int
@@ -258,10 +279,12 @@ named_copy(hid_t target_id, hid_t source_id, const char *name)
     TRY(exists);
     if (!source.list != !target.list)
         return FAIL(ARGS, BADTYPE, "a property cannot be copied between a list and a class");
-    if (source.builtin)
-        return copy_builtin(&target, &source);
+    const struct user_property model = source.builtin ? builtin_as_user(&source) : *source.user;
+    int is_done = copy_builtin(target_id, &target, &model);
+    if (is_done)
+        return MIN(is_done, 0);
     AUTO(user_properties) held = {0};
-    struct user_property *copy = user_properties_add(&held, source.user);
+    struct user_property *copy = user_properties_add(&held, &model);
     TRY_POINTER(copy);
     if (!target.list) {
         if (user_properties_find(&target.class->user_properties, name))

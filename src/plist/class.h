@@ -25,7 +25,12 @@ struct user_property {
     void *value;
     struct property_callbacks callbacks;
     bool is_own; /* the list has set or made the value, rather than inherited it */
+    /* One of the library's properties, copied to a class that lacks it, keeps its ways. The value is in our form. */
+    const struct property *origin;
 };
+
+/* The origin's description for a value that stands alone. */
+struct property user_property_described(const struct user_property *property);
 
 /* The index at which the name is, or would be inserted: they are kept in order. */
 size_t user_properties_search(const struct user_properties *properties, const char *name);

@@ -4,6 +4,8 @@
 #include "plist/property.h"
 #include "space/codec.h"
 #include "space/selection.h"
+#include "type/bundle.h"
+#include "type/element.h"
 
 enum {
     ENCODED_FILTER_NAME_NBYTES = 12
@@ -283,14 +285,31 @@ fill_value_equal(const void *left, const void *right)
 }
 
 static int
-refuse_pointers(const struct type *type)
+clear_pointer(void *had_pointer, const struct type *part, uint8_t *bytes)
 {
-    return type->has_forms
-               ? FAIL(PLIST, UNSUPPORTED, "a fill value with variable-length parts or references has no encoding")
-               : 0;
+    if (part->class == H5T_REFERENCE && part->reference_kind != H5R_OBJECT2)
+        return 0;
+    for (size_t i = 0; i < part->nbytes; i++)
+        *(bool *)had_pointer |= bytes[i] != 0;
+    memset(bytes, 0, part->nbytes);
+    return 0;
 }
 
-/* The size is 0 for the default value and -1 for none. */
+/* A copy of the value, to be freed, whose variable-length parts and new references are null. */
+static void *
+without_pointers(const struct type *type, const void *value, bool *had_pointer)
+{
+    void *copy = memory_duplicate(value, type->nbytes);
+    *had_pointer = false;
+    if (copy)
+        (void)type_visit_parts(type, copy, 1, clear_pointer, had_pointer);
+    return copy;
+}
+
+/*
+ * The size is 0 for the default value and -1 for none. Stock encodes a value's pointers as they are. We encode null
+ * ones, and put a bundle behind the datatype, where stock does not look.
+ */
 static int
 fill_value_encode(const void *value, struct encoder *out)
 {
@@ -300,10 +319,14 @@ fill_value_encode(const void *value, struct encoder *out)
     encoder_u64(out, fill->value ? fill->type->nbytes : fill->state == H5D_FILL_VALUE_UNDEFINED ? UINT64_MAX : 0);
     if (!fill->value)
         return 0;
-    TRY(refuse_pointers(fill->type));
+    bool had_pointer;
+    AUTO_FREE void *plain = without_pointers(fill->type, fill->value, &had_pointer);
+    TRY_POINTER(plain);
     GROWING_ENCODER(type, out->encoding);
     TRY(type_serialize(fill->type, &type));
-    encoder_bytes(out, fill->value, fill->type->nbytes);
+    if (had_pointer)
+        TRY(bundle_encode(fill->type, fill->value, &type));
+    encoder_bytes(out, plain, fill->type->nbytes);
     encoder_varying(out, type.nbytes);
     encoder_bytes(out, type.bytes, type.nbytes);
     return 0;
@@ -327,8 +350,16 @@ fill_value_decode(struct cursor *in, void *value)
     TRY(cursor_check(in));
     AUTO_TYPE struct type *type = type_deserialize(&encoded_type);
     TRY_POINTER(type);
-    TRY(refuse_pointers(type));
-    return type->nbytes == nbytes ? fill_set_value(fill, type, bytes) : encoded_list_is_damaged("fill value size");
+    if (type->nbytes != nbytes)
+        return encoded_list_is_damaged("fill value size");
+    bool had_pointer;
+    TRY_POINTER(fill->value = without_pointers(type, bytes, &had_pointer));
+    fill->type = TAKE(type);
+    fill->state = H5D_FILL_VALUE_USER_DEFINED;
+    if (had_pointer)
+        return FAIL(PLIST, CANTDECODE, "the encoded fill value points into the memory of the process that encoded it");
+    return fill->type->has_forms && cursor_left(&encoded_type) ? bundle_decode(&encoded_type, fill->type, fill->value)
+                                                               : 0;
 }
 
 const struct property_kind kind_fill = {.copy = fill_value_copy,

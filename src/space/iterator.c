@@ -1,14 +1,20 @@
 #include "space/iterator.h"
 
 #include "space/selection.h"
+#include "space/unlimited.h"
+
+/* As much of an unlimited selection as any program will live to see. */
+#define ENDLESS_NELEMENTS ((hsize_t)1 << 56)
 
 int
 selection_iterator_reset(struct selection_iterator *iterator, const struct space *space)
 {
-    if (space->is_unlimited)
-        return FAIL(DATASPACE, UNSUPPORTED, "cannot iterate over an unlimited selection");
     struct space *copy;
     TRY_POINTER(copy = space_copy(space));
+    if (copy->is_unlimited && unlimited_clip(copy, ENDLESS_NELEMENTS / MAX(1, unlimited_slice_nelements(copy))) < 0) {
+        space_destroy(copy);
+        return -1;
+    }
     space_destroy(iterator->space);
     iterator->space = copy;
     iterator->position = 0;

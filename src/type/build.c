@@ -141,7 +141,7 @@ type_set_size(struct type **place, size_t nbytes)
     if (type->class == H5T_STRING || type->is_string) {
         TRY(resize_string(type, nbytes));
     } else if (type->class == H5T_REFERENCE) {
-        return FAIL(DATATYPE, UNSUPPORTED, "the size of a reference cannot be changed");
+        return FAIL(DATATYPE, CANTINIT, "the size of a reference cannot be changed");
     } else {
         VECTOR_EACH (member, &type->members)
             if (member->offset + member->type->nbytes > nbytes)

@@ -4,6 +4,13 @@
 
 #include "type/type.h"
 
+/* The blobs of another connector's file: only it knows a null ID, and it must be told a blob's size. */
+struct foreign_blobs {
+    int (*get)(void *blobs, const uint8_t *id, size_t nbytes, struct buffer *out);
+    int (*is_null)(void *blobs, const uint8_t *id);
+    int (*set_null)(void *blobs, uint8_t *id);
+};
+
 /* What conversion needs from the file in which one side's elements live. A blob ID is an address and 4 bytes. */
 struct type_file {
     void *blobs;
@@ -19,6 +26,7 @@ struct type_file {
     int (*is_same_file)(void *file, hid_t location_id);
     /* The rank of the dataset at that address, or -1; for an old region reference that is read as a new one. */
     int (*dataset_rank)(void *file, haddr_t address);
+    const struct foreign_blobs *foreign; /* NULL for a native file; otherwise blob_get is unused */
 };
 
 /* Zero means none, or the default, in every field. */

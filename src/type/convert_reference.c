@@ -17,7 +17,7 @@ run_old(const struct path *path, struct job *job UNUSED, struct batch batch)
         memset(target, 0, to->nbytes);
         if (from->reference_kind == H5R_DATASET_REGION1) {
             if (MAX(from->nbytes, to->nbytes) > sizeof(hdset_reg_ref_t))
-                return FAIL(REFERENCE, UNSUPPORTED, "an old region reference has no room for this file's addresses");
+                return FAIL(REFERENCE, BADRANGE, "an old region reference has no room for this file's addresses");
             memcpy(target, source, MIN(from->nbytes, to->nbytes));
             continue;
         }
@@ -67,7 +67,7 @@ load_new(const struct type *type, const struct type_file *file, const uint8_t *e
     if (!element[0])
         return 0;
     if (reference_has_blob(element)) {
-        TRY(file->blob_get(file->blobs, element + REFERENCE_BLOB_ID_OFFSET, blob));
+        TRY(blob_read(file, element + REFERENCE_BLOB_ID_OFFSET, load_uint(element + REFERENCE_HEADER_NBYTES, 4), blob));
         nbytes = REFERENCE_HEADER_NBYTES + blob->nbytes;
         TRY(buffer_resize(blob, nbytes));
         memmove(blob->bytes + REFERENCE_HEADER_NBYTES, blob->bytes, nbytes - REFERENCE_HEADER_NBYTES);
@@ -104,7 +104,7 @@ store_in_file(const struct type *type, struct job *job, const struct reference *
     TRY(job_replace(job, type, element));
     memset(element, 0, type->nbytes);
     if (reference_is_null(reference))
-        return 0;
+        return blob_set_null(file, element + REFERENCE_BLOB_ID_OFFSET);
     int is_local = reference->location_id > 0 ? file->is_same_file(file->file, reference->location_id) : 0;
     TRY(is_local);
     const char *file_name = is_local ? NULL : reference->file_name;

@@ -17,8 +17,9 @@ load(const struct type *type, const struct type_file *file, const uint8_t *eleme
 {
     *out = (struct items){0};
     if (type->address_nbytes) {
-        TRY(sequence_read(type, file, element, blob, &out->count));
-        out->bytes = sequence_is_null(type, element) ? NULL : blob->bytes ? blob->bytes : element;
+        const int is_null = sequence_read(type, file, element, blob, &out->count);
+        TRY(is_null);
+        out->bytes = is_null ? NULL : blob->bytes ? blob->bytes : element;
     } else if (type->is_string) {
         memcpy(&out->bytes, element, sizeof out->bytes);
         out->count = out->bytes ? strlen((const char *)out->bytes) : 0;
@@ -54,7 +55,7 @@ store_in_file(const struct path *path, struct job *job, struct items items, size
     TRY(job_replace(job, path->target, element));
     memset(element, 0, path->target->nbytes);
     if (!items.bytes)
-        return 0;
+        return blob_set_null(file, element + 4);
     store_uint(element, 4, items.count);
     if (!path->inner)
         return file->blob_put(file->blobs, items.bytes, nbytes, element + 4);

@@ -206,7 +206,7 @@ static int
 decode_complex(struct cursor *in, struct header header, struct type *type)
 {
     if (header.version < MESSAGE_VERSION_COMPLEX || (header.flags & 7) != 1)
-        return FAIL(DATATYPE, UNSUPPORTED, "only complex numbers of two like parts, real and imaginary, can be read");
+        return FAIL(DATATYPE, CANTLOAD, "only complex numbers of two like parts, real and imaginary, can be read");
     AUTO_TYPE struct type *part = decode(in, header.depth + 1);
     TRY_POINTER(part);
     if (part->class != H5T_FLOAT || 2 * part->nbytes != type->nbytes)
@@ -245,7 +245,7 @@ decode_properties(struct cursor *in, struct header header, struct type **place)
     case CLASS_COMPLEX:
         return decode_complex(in, header, type);
     default:
-        return FAIL(DATATYPE, UNSUPPORTED, "the datatype message has the unknown class %d", (int)type->class);
+        return FAIL(DATATYPE, CANTLOAD, "the datatype message has the unknown class %d", (int)type->class);
     }
 }
 

@@ -65,11 +65,12 @@ int
 sequence_read(const struct type *type, const struct type_file *file, const uint8_t *element, struct buffer *items,
               size_t *count)
 {
-    *count = sequence_is_null(type, element) ? 0 : load_uint(element, 4);
+    const int is_null = sequence_is_null(type, file, element);
+    *count = is_null ? 0 : load_uint(element, 4);
     if (!*count)
-        return 0;
+        return is_null;
     TRY_POINTER(job_file(file));
-    TRY(file->blob_get(file->blobs, element + 4, items));
+    TRY(blob_read(file, element + 4, *count * sequence_item_nbytes(type), items));
     if (*count > items->nbytes / sequence_item_nbytes(type))
         return FAIL(DATATYPE, BADVALUE, "a variable-length value claims %zu items but has %zu bytes", *count,
                     items->nbytes);
@@ -85,8 +86,9 @@ discard_part(void *data, const struct type *part, uint8_t *bytes)
         return part->reference_kind == H5R_OBJECT2 && reference_has_blob(bytes)
                    ? file->blob_discard(file->blobs, bytes + REFERENCE_BLOB_ID_OFFSET)
                    : 0;
-    if (sequence_is_null(part, bytes))
-        return 0;
+    const int is_null = sequence_is_null(part, file, bytes);
+    if (is_null)
+        return MIN(is_null, 0);
     if (part->base->has_blobs && !part->is_string) {
         AUTO(buffer) items = {0};
         size_t count;

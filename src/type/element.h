@@ -17,10 +17,27 @@ int type_reclaim(const struct type *type, const struct conversion_context *conte
 /* Discards the blobs, nested ones too, that elements in the file form point to. */
 int type_discard_blobs(const struct type *type, const struct type_file *file, void *elements, size_t count);
 
-/* One variable-length element in the file form: a count of four bytes and a blob ID. */
-static inline bool
-sequence_is_null(const struct type *type, const uint8_t *element)
+/* Reads a blob that should have that size. */
+static inline int
+blob_read(const struct type_file *file, const uint8_t *id, size_t nbytes, struct buffer *out)
 {
+    return UNLIKELY(file->foreign) ? file->foreign->get(file->blobs, id, nbytes, out)
+                                   : file->blob_get(file->blobs, id, out);
+}
+
+/* Makes null an ID that is all zeros. */
+static inline int
+blob_set_null(const struct type_file *file, uint8_t *id)
+{
+    return UNLIKELY(file->foreign) ? file->foreign->set_null(file->blobs, id) : 0;
+}
+
+/* One variable-length element in the file form is a count of four bytes and a blob ID. Returns 1, 0 or -1. */
+static inline int
+sequence_is_null(const struct type *type, const struct type_file *file, const uint8_t *element)
+{
+    if (UNLIKELY(file && file->foreign))
+        return file->foreign->is_null(file->blobs, element + 4);
     return load_uint(element + 4, type->address_nbytes) == 0;
 }
 
@@ -30,7 +47,8 @@ sequence_item_nbytes(const struct type *type)
     return type->is_string ? 1 : type->base->nbytes;
 }
 
-/* Reads such an element's items, if it has any, and checks that the blob holds as many as it claims. */
+/* Reads such an element's items, if it has any, and checks that the blob holds as many as it claims. Returns
+ * as sequence_is_null does. */
 int sequence_read(const struct type *type, const struct type_file *file, const uint8_t *element, struct buffer *items,
                   size_t *count);
 void sequence_free(const struct conversion_context *context, void *memory);

@@ -47,11 +47,8 @@ check_number(const struct type *type)
 {
     const struct type_bits *bits = &type->bits;
     const struct float_layout *layout = &type->floating;
-    if (bits->low_pad == H5T_PAD_BACKGROUND || bits->high_pad == H5T_PAD_BACKGROUND ||
-        layout->inner_pad == H5T_PAD_BACKGROUND)
-        return FAIL(DATATYPE, UNSUPPORTED, "the file format has no background padding");
     if (bits->order == H5T_ORDER_VAX && type->class != H5T_FLOAT)
-        return FAIL(DATATYPE, UNSUPPORTED, "the file format has VAX order for floating-point numbers only");
+        return FAIL(DATATYPE, BADVALUE, "the file format has VAX order for floating-point numbers only");
     if ((bits->precision | bits->offset) > UINT16_MAX || layout->bias > UINT32_MAX ||
 
         (layout->sign_position | layout->exponent_position | layout->exponent_nbits | layout->mantissa_position |

@@ -27,6 +27,7 @@ handle_close(void *object, void **request)
     if (handle->committed)
         TRY(type_hooks.close_committed(handle->committed, request));
     type_drop(handle->type);
+    free(handle->foreign_file);
     free(handle);
     return 0;
 }
@@ -61,8 +62,8 @@ hid_t
 type_register_stored(const struct type *type, struct encoding encoding, unsigned long file_number,
                      enum id_holder holder)
 {
-    return handle_register((struct type_handle){type_in_file(type, encoding), TYPE_READ_ONLY, NULL, file_number},
-                           holder);
+    return handle_register(
+        (struct type_handle){type_in_file(type, encoding), TYPE_READ_ONLY, .file_number = file_number}, holder);
 }
 
 hid_t

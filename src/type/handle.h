@@ -13,8 +13,9 @@ enum type_state {
 struct type_handle {
     struct type *type;
     enum type_state state;
-    void *committed;           /* the object that vol/ keeps for a named datatype, or NULL */
-    unsigned long file_number; /* of the open file whose stored form the type has, or 0 */
+    void *committed;                /* the object that vol/ keeps for a named datatype, or NULL */
+    unsigned long file_number;      /* of the open file whose stored form the type has, or 0 */
+    struct type_file *foreign_file; /* instead, for another connector's file; freed with the handle */
 };
 
 /* What this layer needs from vol/, which fills these in when it starts. */
