@@ -25,6 +25,9 @@ struct bench_case {
 /* Each list ends with a case that has no name. */
 extern const struct bench_case parallel_cases[], object_cases[], value_cases[], recording_cases[];
 
+void run_flushed_datasets(int per_step);
+void run_flushed_appends(int variant);
+
 extern int rank, nranks;
 extern const char *phase_prefix;
 

@@ -114,32 +114,8 @@ run_attributes(int variant __attribute__((unused)))
     MUST(H5Sclose(scalar));
 }
 
-/* A few new objects between flushes, as a job that guards its results makes them. */
-static void
-run_flushes(int variant __attribute__((unused)))
-{
-    const size_t count = scaled(2000);
-    hid_t space = MUST(H5Screate_simple(1, (hsize_t[]){SMALL_COUNT}, NULL)), file = create_file();
-    const double started = start_clock();
-    for (size_t i = 0; i < count; i++) {
-        char name[32];
-        snprintf(name, sizeof name, "dataset%zu", i);
-        hid_t dataset = MUST(H5Dcreate2(file, name, H5T_NATIVE_INT, space, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT));
-        MUST(H5Dwrite(dataset, H5T_NATIVE_INT, H5S_ALL, H5S_ALL, H5P_DEFAULT, (int[SMALL_COUNT]){(int)i}));
-        MUST(H5Dclose(dataset));
-        MUST(H5Fflush(file, H5F_SCOPE_LOCAL));
-    }
-    MUST(H5Fclose(file));
-    report("write", started);
-    H5G_info_t info;
-    MUST(H5Gget_info(file = open_file(), &info));
-    VERIFY(info.nlinks == count);
-    MUST(H5Fclose(file) | H5Sclose(space));
-}
-
 const struct bench_case object_cases[] = {
-    {"small datasets", run_small_datasets, 0},
-    {"attributes", run_attributes, 0},
-    {"flushes", run_flushes, 0},
-    {0},
+    {"small datasets", run_small_datasets, 0},   {"attributes", run_attributes, 0},
+    {"flushes", run_flushed_datasets, 1},        {"large flushes", run_flushed_datasets, 1000},
+    {"flushed appends", run_flushed_appends, 0}, {0},
 };

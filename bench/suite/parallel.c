@@ -194,6 +194,9 @@ const struct bench_case parallel_cases[] = {
     {"multi gzip", run_multi, COMPRESSED},
     {"datasets with attributes", run_creation, 0},
     {"time steps", run_steps, 0},
+    {"parallel flushes", run_flushed_datasets, 1},
+    {"parallel large flushes", run_flushed_datasets, 1000},
+    {"parallel flushed appends", run_flushed_appends, 0},
 #ifdef WITH_PNETCDF
     {"pnetcdf contiguous", run_pnetcdf, ROWS},
     {"pnetcdf columns", run_pnetcdf, COLUMNS},

@@ -376,7 +376,7 @@ int
 allocator_unhold(struct store *store)
 {
     struct allocator *space = &store->space;
-    for (unsigned pool = 0; pool < STORE_NPOOLS; pool++) {
+    for (unsigned pool = 0; space->held_nbytes && pool < STORE_NPOOLS; pool++) {
         for (struct range range = {0}; ranges_next(&space->held[pool], range_end(range), &range);)
             TRY(make_free(store, pool, range));
         ranges_release(&space->held[pool]);

@@ -63,6 +63,14 @@ cached_destroy(struct cached_block *cached)
 }
 
 static void
+view_destroy(struct block *block)
+{
+    if (block->view && block->kind->view_destroy)
+        block->kind->view_destroy(block->view);
+    block->view = NULL;
+}
+
+static void
 cached_drop(struct block_cache *cache, struct cached_block *cached)
 {
     list_remove(cached->is_dirty ? &cache->dirty : &cache->clean, cached);
@@ -71,19 +79,18 @@ cached_drop(struct block_cache *cache, struct cached_block *cached)
     cached->is_dropped = true;
     list_append(&cache->dropped, cached);
     cache->generation++;
-    if (cached->block.view && cached->block.kind->view_destroy)
-        cached->block.kind->view_destroy(cached->block.view);
-    cached->block.view = NULL;
+    view_destroy(&cached->block);
 }
 
 static void
-destroy_dropped(struct block_cache *cache)
+list_destroy(struct block_list *list)
 {
-    for (struct cached_block *cached = cache->dropped.first, *next; cached; cached = next) {
+    for (struct cached_block *cached = list->first, *next; cached; cached = next) {
         next = cached->next;
+        view_destroy(&cached->block);
         cached_destroy(cached);
     }
-    cache->dropped = (struct block_list){0};
+    *list = (struct block_list){0};
 }
 
 static struct cached_block *
@@ -94,7 +101,8 @@ cached_create(struct store *store, const struct block_kind *kind, haddr_t addr, 
                          kind->name, addr, nbytes);
     struct cached_block *cached = memory_allocate(1, sizeof *cached + nbytes);
     if (cached)
-        *cached = (struct cached_block){.block = {.addr = addr, .nbytes = nbytes, .bytes = cached->room, .kind = kind}};
+        *cached = (struct cached_block){.block = {.addr = addr, .nbytes = nbytes, .bytes = cached->room, .kind = kind},
+                                        .ncommits_at_use = store->ncommits};
     return cached;
 }
 
@@ -111,7 +119,7 @@ cached_enter(struct block_cache *cache, struct cached_block *cached, int status)
 }
 
 static struct block *
-cache_find(struct store *store, haddr_t addr)
+cache_find(struct store *store, const struct block_kind *kind, haddr_t addr)
 {
     if (UNLIKELY(store->pages.feed && !store->pages.is_feeding)) {
         /* If this fails, the other ranks read for themselves. */
@@ -123,6 +131,8 @@ cache_find(struct store *store, haddr_t addr)
     if (!cached)
         return NULL;
     cached->was_used = true;
+    if (cached->block.kind == kind)
+        cached->ncommits_at_use = store->ncommits;
     store->statistics.block_hits++;
     return &cached->block;
 }
@@ -145,7 +155,7 @@ note_miss(struct store *store, haddr_t addr)
 struct block *
 store_load(struct store *store, const struct block_kind *kind, haddr_t addr, size_t nbytes)
 {
-    struct block *block = cache_find(store, addr);
+    struct block *block = cache_find(store, kind, addr);
     if (block && (block->kind != kind || block->nbytes != nbytes))
         return FAIL_NULL(CACHE, BADTYPE,
                          "address %" PRIuHADDR " is used for both a %s of %zu bytes and a %s of %zu bytes", addr,
@@ -162,7 +172,7 @@ store_load(struct store *store, const struct block_kind *kind, haddr_t addr, siz
 struct block *
 store_cached(struct store *store, const struct block_kind *kind, haddr_t addr)
 {
-    struct block *block = cache_find(store, addr);
+    struct block *block = cache_find(store, kind, addr);
     return block && block->kind == kind ? block : NULL;
 }
 
@@ -405,7 +415,7 @@ store_settle(struct store *store)
     if (UNLIKELY(list_exceeds(&cache->clean, limit)))
         evict(cache, limit);
     if (cache->dropped.first)
-        destroy_dropped(cache);
+        list_destroy(&cache->dropped);
 }
 
 uint64_t
@@ -421,9 +431,16 @@ store_refresh(struct store *store)
         return 0;
     while (store->blocks.clean.first)
         cached_drop(&store->blocks, store->blocks.clean.first);
-    destroy_dropped(&store->blocks);
+    list_destroy(&store->blocks.dropped);
     pages_drop(store);
     return store_follow_writer(store);
+}
+
+const struct block *
+blocks_find_current(const struct store *store, haddr_t addr)
+{
+    const struct cached_block *cached = map_get(&store->blocks.index, addr);
+    return cached && (cached->is_dirty || cached->ncommits_at_use == store->ncommits) ? &cached->block : NULL;
 }
 
 int
@@ -472,11 +489,9 @@ void
 blocks_release(struct store *store)
 {
     struct block_cache *cache = &store->blocks;
-    while (cache->clean.first || cache->dirty.first) {
-        cached_drop(cache, cache->clean.first ? cache->clean.first : cache->dirty.first);
-        destroy_dropped(cache);
-    }
-    destroy_dropped(cache);
+    list_destroy(&cache->clean);
+    list_destroy(&cache->dirty);
+    list_destroy(&cache->dropped);
     map_release(&cache->index);
     free(cache->evicted);
 }

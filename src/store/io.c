@@ -74,6 +74,7 @@ io_write_extents(struct store *store, H5FD_mem_t type, const struct extent *exte
         for (size_t i = 0; status == 0 && i < count; i++)
             status = driver_write(store->file, driver_type(type), store->base + extents[i].addr, extents[i].nbytes,
                                   extents[i].memory);
+    store->has_written |= count > 0 || collective;
     if (count)
         store->size = MAX(store->size, store->base + extents[count - 1].addr + extents[count - 1].nbytes);
     /* With other drivers the caller hears of a failed write of raw data at once, and clients expect to go on. */

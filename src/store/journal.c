@@ -13,6 +13,7 @@ enum {
     RECORD_HEAD_NBYTES = 16,
     SUMMED_TRAILER_NBYTES = 12,
     TRAILER_NBYTES = 24,
+    USUAL_NBYTES = 1000,
     /* Differences with fewer equal bytes between them share a record. */
     LEAST_GAP_NBYTES = 32
 };
@@ -22,6 +23,7 @@ static const char SIGNATURE[8] = {'H', '5', 'L', 'O', 'O', 'M', 'J', 'L'};
 static size_t
 next_difference(const uint8_t *old, const uint8_t *new, size_t at, size_t nbytes)
 {
+#pragma GCC unroll 4
     for (size_t step = 512; step; step /= 8)
         while (nbytes - at >= step && memcmp(old + at, new + at, step) == 0)
             at += step;
@@ -46,12 +48,14 @@ journal_add(struct journal *journal, haddr_t offset, const uint8_t *old, const u
     *changed = (struct range){0};
     for (size_t from, to = 0; (from = next_difference(old, new, to, nbytes)) < nbytes;) {
         to = difference_end(old, new, from, nbytes);
-        uint8_t head[RECORD_HEAD_NBYTES];
-        store_uint(head, 8, offset + from);
-        store_uint(head + 8, 8, to - from);
-        TRY(buffer_append(&journal->bytes, head, sizeof head));
-        TRY(buffer_append(&journal->bytes, old + from, to - from));
-        TRY(buffer_append(&journal->bytes, new + from, to - from));
+        size_t at = journal->bytes.nbytes, length = to - from;
+        TRY(buffer_reserve(&journal->bytes, USUAL_NBYTES));
+        TRY(buffer_resize(&journal->bytes, at + RECORD_HEAD_NBYTES + 2 * length));
+        uint8_t *record = journal->bytes.bytes + at;
+        store_uint(record, 8, offset + from);
+        store_uint(record + 8, 8, length);
+        memcpy(record + RECORD_HEAD_NBYTES, old + from, length);
+        memcpy(record + RECORD_HEAD_NBYTES + length, new + from, length);
         changed->start = changed->nbytes ? changed->start : from;
         changed->nbytes = to - changed->start;
     }
@@ -71,7 +75,7 @@ journal_write(struct store *store, struct journal *journal)
     /* It must spare both the old state and the new, and reach the end of what any rank can have written. */
     haddr_t size = MAX(store->size - MIN(store->size, store->base), store->space.blank_from);
     journal->addr = MAX(MAX(store->space.end, store->space.fresh_from), size - MIN(size, journal->bytes.nbytes));
-    return io_write(store, H5FD_MEM_SUPER, journal->addr, journal->bytes.nbytes, journal->bytes.bytes);
+    return pages_flush_before(store, &(struct extent){journal->addr, journal->bytes.nbytes, journal->bytes.bytes});
 }
 
 /* All of it, so that the space still counts as never written. */

@@ -11,7 +11,6 @@
 #include "store/state.h"
 
 enum {
-    NPAGES = 64,
     NPAGES_WITH_FEED = 1024,
     /* Enough for an object header and what usually follows it. */
     METADATA_GLANCE_NBYTES = 2048
@@ -43,24 +42,41 @@ dirty_part(struct page *page)
                            page->content.bytes + page->dirty_from};
 }
 
-int
-pages_flush(struct store *store)
+/* Returns 1 if the follower, which may be NULL, starts where the pages end and so has been written with them. */
+static int
+write_dirty(struct store *store, const struct extent *follower)
 {
     struct page_cache *cache = &store->pages;
     if (!cache->ndirty)
         return 0;
-    struct extent extents[NPAGES];
+    struct extent extents[NPAGES + 1];
     size_t count = 0;
-    VECTOR_EACH (page, &cache->pages)
-        if ((*page)->dirty_to)
-            extents[count++] = dirty_part(*page);
+    for (; count < cache->ndirty; count++)
+        extents[count] = dirty_part(cache->dirty[count]);
     qsort(extents, count, sizeof *extents, extent_compare);
+    bool joins = follower && follower->addr == extents[count - 1].addr + extents[count - 1].nbytes;
+    if (joins)
+        extents[count++] = *follower;
     TRY(store_check_writable(store));
     TRY(io_write_extents(store, H5FD_MEM_DRAW, extents, count, false));
-    VECTOR_EACH (page, &cache->pages)
-        (*page)->dirty_from = (*page)->dirty_to = 0;
+    for (size_t i = 0; i < cache->ndirty; i++)
+        cache->dirty[i]->dirty_from = cache->dirty[i]->dirty_to = 0;
     cache->ndirty = 0;
-    return 0;
+    return joins;
+}
+
+int
+pages_flush(struct store *store)
+{
+    return write_dirty(store, NULL);
+}
+
+int
+pages_flush_before(struct store *store, const struct extent *last)
+{
+    int has_joined;
+    TRY(has_joined = write_dirty(store, last));
+    return has_joined ? 0 : io_write_extents(store, H5FD_MEM_SUPER, last, 1, false);
 }
 
 static bool
@@ -322,7 +338,8 @@ write_in_page(struct store *store, haddr_t addr, size_t nbytes, const void *byte
         page->held_from = is_apart ? from : MIN(page->held_from, from);
         page->held_to = is_apart ? to : MAX(page->held_to, to);
     }
-    store->pages.ndirty += !page->dirty_to;
+    if (!page->dirty_to)
+        store->pages.dirty[store->pages.ndirty++] = page;
     page->dirty_from = page->dirty_to ? MIN(page->dirty_from, from) : from;
     page->dirty_to = MAX(page->dirty_to, to);
     page->was_used = true;

@@ -14,6 +14,7 @@ struct cached_block {
     /* While it is dirty: how many of its first bytes a commit can reach, and, for the journal, what they hold. */
     size_t committed_nbytes;
     uint8_t *committed;
+    uint64_t ncommits_at_use;
     bool is_dirty, is_dropped, was_used;
     _Alignas(8) uint8_t room[];
 };
@@ -35,12 +36,14 @@ struct block_cache {
 };
 
 enum {
-    PAGE_NBYTES = 16 << 10
+    PAGE_NBYTES = 16 << 10,
+    NPAGES = 64
 };
 
 struct page_cache {
     struct map index;
     VECTOR(struct page *) pages;
+    struct page *dirty[NPAGES];
     size_t hand, ndirty;
     bool serves_metadata, serves_raw;
 
@@ -81,6 +84,7 @@ struct store {
     bool is_poisoned;
     bool is_abandoned; /* all ranks know that it is poisoned */
     bool is_finished, needs_resizing;
+    bool has_written; /* since the ranks last made their writes visible to one another */
     unsigned read_attempts;
     uint32_t time;
     uint64_t nchanges, ncommits;
@@ -118,6 +122,14 @@ hash_mix(uint64_t hash, uint64_t value)
     return hash ^ hash >> 29;
 }
 
+/* For a walk over the bytes of many small blocks. */
+static inline void
+blocks_prefetch(const struct cached_block *cached)
+{
+    for (size_t offset = 0; cached && offset < 384; offset += 64)
+        __builtin_prefetch((const uint8_t *)cached + offset);
+}
+
 /* io.c: the driver, without any cache. A failed write poisons the store. */
 int io_read_extents(struct store *store, H5FD_mem_t type, const struct extent *extents, size_t count, bool collective);
 int io_write_extents(struct store *store, H5FD_mem_t type, const struct extent *extents, size_t count, bool collective);
@@ -137,6 +149,8 @@ int pages_write(struct store *store, haddr_t addr, size_t nbytes, const void *by
 void pages_correct_read(struct store *store, const struct extent *extents, size_t count);
 void pages_note_write(struct store *store, const struct extent *extents, size_t count);
 int pages_flush(struct store *store);
+/* Also writes that metadata, after the pages and perhaps in the same request. */
+int pages_flush_before(struct store *store, const struct extent *last);
 /* Dirty ones too. */
 void pages_drop(struct store *store);
 /* Collective. Also agrees on the status. */
@@ -150,6 +164,8 @@ int store_follow_writer(struct store *store);
 
 /* blocks.c */
 int blocks_seal(struct store *store);
+/* The block at the address if it has been in use since the last commit, so that its space cannot hold anything else. */
+const struct block *blocks_find_current(const struct store *store, haddr_t addr);
 void blocks_mark_clean(struct store *store);
 bool blocks_need_commit(const struct store *store);
 void blocks_release(struct store *store);
