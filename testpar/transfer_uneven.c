@@ -1,6 +1,7 @@
 /* Collective transfers in which stock loses data, hangs or refuses. */
 #include <signal.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include "fixture.h"
 
@@ -122,6 +123,18 @@ TEST(one_rank_closes_the_library_between_files)
     OK(H5Fclose(file));
 }
 
+static bool dawdles;
+
+/* Leaves time for another rank's write to fall between the reading of a hole and its rewriting. */
+int
+MPI_File_read_at(MPI_File handle, MPI_Offset offset, void *bytes, int count, MPI_Datatype type, MPI_Status *status)
+{
+    int result = PMPI_File_read_at(handle, offset, bytes, count, type, status);
+    if (dawdles)
+        usleep(20000);
+    return result;
+}
+
 /* The first rank writes everything in one run, and the others every third of the same values. */
 TEST(holes_between_small_pieces_keep_an_overlapping_long_run)
 {
@@ -133,10 +146,12 @@ TEST(holes_between_small_pieces_keep_an_overlapping_long_run)
     hid_t dataset = OK(H5Dcreate2(file, "a", H5T_NATIVE_INT, space, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT));
     if (rank)
         OK(H5Sselect_hyperslab(space, H5S_SELECT_SET, (hsize_t[]){0}, (hsize_t[]){3}, (hsize_t[]){COUNT / 3}, NULL));
-    for (int pass = 1; pass <= 100; pass++) {
+    for (int pass = 1; pass <= 3; pass++) {
         for (int i = 0; i < COUNT; i++)
             all[i] = pass + i;
+        dawdles = rank > 0;
         OK(H5Dwrite(dataset, H5T_NATIVE_INT, space, space, dxpl, all));
+        dawdles = false;
         OK(H5Dread(dataset, H5T_NATIVE_INT, H5S_ALL, H5S_ALL, dxpl, read_back));
         assert_true(memcmp(all, read_back, sizeof all) == 0);
     }
