@@ -40,7 +40,8 @@ struct batch_lists {
 enum round_flags {
     SOME_RANK_GOES_ON = 1,
     SOME_RANK_HAS_PAGES = 2,
-    SOME_RANK_HAS_LONG_RUNS = 4
+    SOME_RANK_HAS_LONG_RUNS = 4,
+    SOME_RANK_DRAINS = 8
 };
 enum purpose {
     MAKE_ROOM,
@@ -280,6 +281,7 @@ run_rounds(struct batch *batch, enum purpose purpose, int status)
         if (status == 0) {
             mine |= lists->nmoved_parts < lists->parts.count ? SOME_RANK_HAS_PAGES : 0;
             mine |= lists->long_runs.extents.count ? SOME_RANK_HAS_LONG_RUNS : 0;
+            mine |= purpose == DRAIN && mine != SOME_RANK_GOES_ON ? SOME_RANK_DRAINS : 0;
             if (window)
                 post_pages(lists, window, purpose == MAKE_ROOM && batch->comm ? lists->open_page : UINT64_MAX);
         }
@@ -299,8 +301,10 @@ run_rounds(struct batch *batch, enum purpose purpose, int status)
             status |= move_pages(batch, window);
         /* Only the next vote shows that the other ranks have done their part for us. */
         const bool has_room = batch->comm && lists->parts.count - lists->nmoved_parts <= MAX_NPARTS / 2;
-        const bool is_done =
-            purpose == FINISH ? !flags : mine == SOME_RANK_GOES_ON || (purpose == MAKE_ROOM && has_room);
+        /* Ranks end their drains together, or each would convert or decompress while the others wait for it. */
+        const bool is_done = purpose == FINISH  ? !flags
+                             : purpose == DRAIN ? !(flags & SOME_RANK_DRAINS)
+                                                : mine == SOME_RANK_GOES_ON || has_room;
         if (status == 0 && is_done)
             return compact_lists(lists);
     }
