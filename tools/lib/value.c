@@ -424,7 +424,7 @@ static const uint8_t *
 string_of(const struct value_type *type, const uint8_t *bytes, size_t *length)
 {
     if (type->kind == VALUE_VARIABLE_STRING)
-        memcpy(&bytes, bytes, sizeof bytes);
+        memcpy(&bytes, bytes, sizeof(const uint8_t *));
     *length = !bytes                                ? 0
               : type->kind == VALUE_VARIABLE_STRING ? strlen((const char *)bytes)
               : type->is_padded                     ? type->nbytes
