@@ -17,6 +17,12 @@ expect "watcher two words" "watcher: two words\nwatcher"
 expect "pass_through under_vol=400;under_info={inner}" "watcher: inner\npass_through"
 "$STOCK_H5DUMP" -g /g default.h5 >/dev/null
 
+# Only the plugin prints its settings.
+drishti="drishti under_vol=0;under_info={}"
+expect "$drishti" drishti
+build -shared -fPIC "$H5LOOM_SOURCE/test/programs/drishti_plugin.c" -o plugins/libdrishti.so
+expect "$drishti" "watcher: under_vol=0;under_info={}\ndrishti"
+
 for setting in nobody "pass_through nonsense" "pass_through under_vol=999;under_info={}"; do
     if HDF5_VOL_CONNECTOR=$setting ./connector_name 2>errors.txt; then
         echo "accepted: $setting"

@@ -69,6 +69,29 @@ lacks names.csv $'\033'
 h5trace export --format=perfetto basic >names.json 2>/dev/null
 same "$(json names.json 'map { $_->{name} } grep { ($_->{cat} // "") eq "phase" } @{$j->{traceEvents}}')" "=1+1"
 
+# Rows that resemble each other keep their own names, sizes and addresses, and a name follows a move.
+H5LOOM_TRACE=multi ./traced multi >offsets.txt
+h5trace export multi >multi.csv
+same "$(awk -F, '$3 == "H5Dwrite_multi" { print $5, $7, $22 }' multi.csv | xargs)" \
+    "/a 40 10 /moved 40 10 /c 40 10 /d 80 20 /e 40 20 /f 40 20 /g 40 20 /h 40 20"
+same "$(h5trace export --format=drishti multi | tail -n 8 | cut -d';' -f7)" "$(<offsets.txt)"
+same "$(awk -F, '$3 == "H5Dclose" && $8 > time { time = $8; print $4 $5 }' multi.csv | xargs)" \
+    "$(echo traced.h5/{a,moved,c,d,e,f,g,h})"
+
+address=$(H5LOOM_TRACE=anonymous ./traced anonymous)
+h5trace summary --json anonymous >anonymous.json
+same "$(json anonymous.json 'join ",", sort map { "@$_{qw(name calls bytes_written bytes_read)}" } @{$j->{datasets}}')" \
+    "(unnamed at $address) 1 40 0,/later 2 40 40"
+
+H5LOOM_TRACE=crowd ./traced crowd
+h5trace export crowd | awk -F, '$2 == "api" && $3 ~ /^H5D/ && n++ >= 2 {
+    wrong += $4 != "traced.h5" || $5 != ($3 == "H5Dread" ? "/kept" : "/" int((n - 3) / 4)) } END { exit wrong || n != 160002 }'
+
+# What the first release wrote reads as it did then.
+mkdir version1
+cp "$H5LOOM_SOURCE/test/released/version1.h5trace" version1
+h5trace export version1 | diff - "$H5LOOM_SOURCE/test/released/version1.csv"
+
 ./traced concurrent
 same "$(total started/by/call bytes_read) $(total started/by/call run_count)" "100000000 1"
 same "$(h5trace export started/by/call | awk -F, '$2 == "api" { print $12, $13 }' | sort -u | wc -l)" 5

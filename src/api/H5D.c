@@ -1,6 +1,7 @@
 /* Creating, opening, describing and resizing datasets. */
 #include "api/arguments.h"
 #include "api/datatype.h"
+#include "api/tracing.h"
 #include "space/space.h"
 
 /* A NULL name makes a dataset that no link leads to. */
@@ -120,7 +121,7 @@ static int
 close_dataset(hid_t dset_id, struct event *event)
 {
     TRY_POINTER(vol_object_from_id(dset_id, H5I_DATASET));
-    RECORD_CALL(H5Dclose, dset_id, NULL);
+    RECORD(tracing_close_dataset(dset_id));
     return OR_FAIL(api_close(dset_id, event), DATASET, CANTDEC, "cannot close the dataset");
 }
 

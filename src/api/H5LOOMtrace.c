@@ -2,7 +2,7 @@
 #include "api/api.h"
 #include "api/tracing.h"
 #include "object/attribute.h"
-#include "object/file.h"
+#include "object/recording.h"
 #include "trace/recorder_control.h"
 #include "trace/values.h"
 #include "vol/native.h"
@@ -60,21 +60,33 @@ describe(hid_t id, enum trace_operation *operation, struct recorded_subject *out
 {
     if (*operation == OPERATION_H5Idec_ref && !becomes_close(id, operation))
         return false;
-    const struct vol_object *dataset = id_object(id, H5I_DATASET);
-    struct location root;
-    const struct location *at = &root;
-    if (LIKELY(dataset && dataset->connector->is_native)) {
-        at = &((const struct handle *)dataset->data)->at;
-    } else {
-        void *native = vol_native_object(id);
-        if (!native || native_location(native, id_type(id), &root) < 0)
-            return true;
-        if (id_type(id) == H5I_ATTR)
-            out->attribute = ((const struct attribute_handle *)native)->name;
+    const H5I_type_t type = id_type(id);
+    const struct vol_object *direct = type == H5I_DATASET || type == H5I_FILE ? id_object(id, type) : NULL;
+    void *native = LIKELY(direct && direct->connector->is_native) ? direct->data : vol_native_object(id);
+    struct location at;
+    if (LIKELY(native && (type == H5I_DATASET || type == H5I_GROUP))) {
+        out->object = handle_recorded(native);
+        out->mark = &((struct handle *)native)->mark;
+    } else if (native && native_location(native, type, &at) >= 0) {
+        out->object = (struct recorded_object){at.file->name, at.path, at.addr, {0}};
+        out->attribute = type == H5I_ATTR ? ((const struct attribute_handle *)native)->name : NULL;
     }
-    out->file = at->file->name;
-    out->object = *operation == OPERATION_H5Fclose || *operation == OPERATION_H5Fflush ? NULL : at->path;
+    if (*operation == OPERATION_H5Fclose || *operation == OPERATION_H5Fflush)
+        *out = (struct recorded_subject){.object.file_name = out->object.file_name};
     return true;
+}
+
+void
+tracing_close_dataset(hid_t id)
+{
+    const struct id_entry *entry = id_entry(id);
+    const struct vol_object *dataset = entry->object;
+    if (!entry->application_count || !dataset->connector->is_native || !dataset_closes_at_once(dataset->data)) {
+        recorder_call(OPERATION_H5Dclose, id, NULL, NULL);
+        return;
+    }
+    const struct recorded_object recorded = handle_recorded(dataset->data);
+    recorder_release(&recorded);
 }
 
 void

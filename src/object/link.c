@@ -1,4 +1,5 @@
 #include "object/link.h"
+#include "trace/recorder.h"
 
 #include "object/file.h"
 #include "object/lifetime.h"
@@ -80,6 +81,9 @@ link_create_hard(const struct link_place *place, const struct location *target)
         if (status == 0 && !handle->at.path && handle->at.file == site.group.file) {
             status = name_join(site.group.path, site.names, site.names + strlen(site.names), &handle->at.path);
             handle->at.shown = site.group.shown;
+            handle->mark = (struct name_mark){0};
+            RECORD(
+                recorder_naming(&(struct recorded_object){handle->at.file->name, handle->at.path, target->addr, {0}}));
         }
     }
     return lifetime_end_change(site.group.file, status);

@@ -73,9 +73,11 @@ struct edit {
 static int
 edit_object(const struct edit *edit, const struct object *object, const struct shared_file *top)
 {
-    for (struct handle *handle = object->handles; handle; handle = handle->next)
+    for (struct handle *handle = object->handles; handle; handle = handle->next) {
+        handle->mark = (struct name_mark){0};
         if (handle->at.path && mount_top(handle->at.file)->shared == top)
             TRY(edit->apply(edit, handle));
+    }
     return 0;
 }
 

@@ -13,6 +13,7 @@
 #include "base/id.h"
 #include "base/map.h"
 #include "format/container.h"
+#include "trace/name_mark.h"
 #include "type/conversion.h"
 
 struct copy;
@@ -38,6 +39,7 @@ struct handle {
     struct location at;
     struct object *object;
     unsigned hidden_count; /* mounts that cover the path */
+    struct name_mark mark;
     struct handle *next, *previous;
 };
 

@@ -16,12 +16,14 @@
 
 struct open_call {
     const struct call *call;
+    bool opens_dataset;
     uint64_t nbytes, stage_times[STAGE_COUNT];
 };
 
 struct stream {
     unsigned session, phase_number, depth;
     uint64_t accounted; /* the time in requests and stages so far */
+    uint64_t address;   /* in the latest dataset record */
     struct open_call calls[TRACE_MAX_DEPTH];
     struct stream *next;
     bool is_idle;
@@ -257,7 +259,8 @@ record_phase(struct stream *stream)
 {
     struct log *log = &stream->log;
     stream->phase_number = phase_number;
-    unsigned name = log_name(log, NAME_OTHER, phase);
+    log_prepare_names(log);
+    unsigned name = log_name(log, phase);
     uint8_t *at = log_begin(log, RECORD_TYPE_PHASE, LOG_MAX_RECORD_NBYTES);
     log_commit(log, put_number(put_time(log, at, clock_now(&log->clock)), name));
 }
@@ -277,50 +280,106 @@ recorder_set_phase(const char *name)
     return 0;
 }
 
-/* The slot of the path that leads from an object, as the library would later name it. */
+static __attribute__((noinline)) unsigned
+name_address(struct log *log, haddr_t addr)
+{
+    char text[48];
+    return log_text(log, text, (size_t)snprintf(text, sizeof text, "(unnamed at %" PRIuHADDR ")", addr));
+}
+
+static __attribute__((noinline)) struct name_mark
+make_mark(struct log *log, const struct recorded_object *object)
+{
+    log_prepare_names(log);
+    unsigned file = log_name(log, object->file_name);
+    unsigned name = !object->path && object->addr ? name_address(log, object->addr) : log_name(log, object->path);
+    return (struct name_mark){log->generation, (uint16_t)file, (uint16_t)name};
+}
+
+static inline struct name_mark
+mark_of(struct log *log, const struct recorded_object *object)
+{
+    return LIKELY(object->mark.generation == log->generation) ? object->mark : make_mark(log, object);
+}
+
+/* The slot of the path that leads from an object, as the library would later name it; 0 if it leads nowhere else. */
 static __attribute__((noinline)) unsigned
 name_path(struct log *log, const char *object, const char *path)
 {
     char joined[TRACE_MAX_NAME_LENGTH + 1];
     while (path[0] == '.' && (path[1] == '/' || !path[1]))
         path += 1 + strspn(path + 1, "/");
-    if (*path && *path != '/' && object) {
-        size_t length = strnlen(object, sizeof joined - 2);
-        memcpy(joined, object, length);
-        if (length && joined[length - 1] != '/')
-            joined[length++] = '/';
-        string_copy_out(path, joined + length, sizeof joined - length);
-        path = joined;
-    }
-    return log_name(log, NAME_OBJECT, *path ? path : object);
+    if (!*path || *path == '/' || !object)
+        return log_name(log, path);
+    size_t length = strnlen(object, sizeof joined - 2);
+    memcpy(joined, object, length);
+    if (length && joined[length - 1] != '/')
+        joined[length++] = '/';
+    const size_t more = strnlen(path, sizeof joined - 1 - length);
+    memcpy(joined + length, path, more);
+    return log_text(log, joined, length + more);
+}
+
+/* The stream, if the current call has yet to be recorded and can be. */
+static inline struct stream *
+entering_stream(void)
+{
+    struct stream *stream = current_stream();
+    const struct call *call = this_thread.call;
+    if (!stream || !call || stream->depth == TRACE_MAX_DEPTH ||
+        (stream->depth && stream->calls[stream->depth - 1].call == call))
+        return NULL;
+    if (UNLIKELY(stream->phase_number != phase_number))
+        record_phase(stream);
+    return stream;
 }
 
 void
 recorder_call(enum trace_operation operation, hid_t id, const char *path, const char *attribute)
 {
-    struct stream *stream = current_stream();
-    struct call *call = this_thread.call;
-    if (!stream || !call || stream->depth == TRACE_MAX_DEPTH ||
-        (stream->depth && stream->calls[stream->depth - 1].call == call))
-        return;
+    struct stream *stream = entering_stream();
     struct recorded_subject subject = {0};
-    if (!recorder_describe(id, &operation, &subject))
+    if (!stream || !recorder_describe(id, &operation, &subject))
         return;
     if (path && id == H5I_INVALID_HID) {
-        subject.file = TAKE(path);
+        subject.object.file_name = TAKE(path);
         update_place();
     }
-    if (UNLIKELY(stream->phase_number != phase_number))
-        record_phase(stream);
     struct log *log = &stream->log;
-    unsigned file = log_name(log, NAME_FILE, subject.file);
-    unsigned object = path ? name_path(log, subject.object, path) : log_name(log, NAME_OBJECT, subject.object);
-    unsigned other = log_name(log, NAME_OTHER, attribute ? attribute : subject.attribute);
+    log_prepare_names(log);
+    const struct name_mark mark = mark_of(log, &subject.object);
+    if (subject.mark)
+        *subject.mark = mark;
+    unsigned object = path ? name_path(log, subject.object.path, path) : 0;
+    unsigned other = log_name(log, attribute ? attribute : subject.attribute);
     uint8_t *at = log_begin(log, RECORD_TYPE_CALL, LOG_MAX_RECORD_NBYTES);
     at = put_number(put_time(log, at, clock_now(&log->clock)), operation);
-    log_commit(log, put_number(put_number(put_number(at, file), object), other));
-    stream->calls[stream->depth++] = (struct open_call){.call = call};
-    call->traced = true;
+    log_commit(log, put_number(put_pair(put_number(at, mark.file), object ? object : mark.object), other));
+    const bool opens_dataset =
+        operation == OPERATION_H5Dopen || operation == OPERATION_H5Dcreate || operation == OPERATION_H5Oopen;
+    stream->calls[stream->depth++] = (struct open_call){.call = this_thread.call, .opens_dataset = opens_dataset};
+    this_thread.call->traced = true;
+}
+
+void
+recorder_release(const struct recorded_object *dataset)
+{
+    struct stream *stream = entering_stream();
+    if (!stream)
+        return;
+    struct log *log = &stream->log;
+    const struct name_mark mark = mark_of(log, dataset);
+    uint8_t *at = put_time(log, log_begin(log, RECORD_TYPE_RELEASE, LOG_MAX_RECORD_NBYTES), clock_now(&log->clock));
+    log_commit(log, put_pair(put_number(at, mark.file), mark.object));
+}
+
+/* Now its names are in the processor's cache, and in a transfer of a thousand datasets they no longer are. */
+static void
+mark_opened(struct log *log, hid_t id)
+{
+    struct recorded_subject subject = {0};
+    if (recorder_describe(id, &(enum trace_operation){OPERATION_H5Dopen}, &subject) && subject.mark)
+        *subject.mark = make_mark(log, &subject.object);
 }
 
 void
@@ -338,6 +397,8 @@ recorder_return(const struct call *call)
     uint8_t *at = log_begin(log, RECORD_TYPE_RETURN, LOG_MAX_RECORD_NBYTES);
     at = put_time(log, at, clock_now(&log->clock));
     log_commit(log, put_number(put_number(at, call->result < 0), open->nbytes));
+    if (open->opens_dataset && call->result > 0)
+        mark_opened(log, call->result);
     if (UNLIKELY(log->error_number))
         renew_stream();
 }
@@ -364,12 +425,13 @@ recorder_transfer(const struct recorded_transfer *transfer, const struct recorde
     if (!stream)
         return;
     struct log *log = &stream->log;
-    unsigned file = log_name(log, NAME_FILE, transfer->file_name), object = log_name(log, NAME_OBJECT, transfer->name);
+    const struct name_mark mark = mark_of(log, &transfer->dataset);
+    stream->address = transfer->address == HADDR_UNDEF ? 0 : transfer->address;
     bool has_modes = transfer->io_mode | transfer->chunk_mode | transfer->local_cause | transfer->global_cause;
     uint8_t *at = log_begin(log, RECORD_TYPE_DATASET, LOG_MAX_RECORD_NBYTES);
     *at++ = (uint8_t)(selection->kind | (transfer->is_filtered ? DATASET_FILTERED : 0) |
                       (has_modes ? DATASET_MODES : 0) | (selection->nchunks ? DATASET_CHUNKS : 0));
-    at = put_number(put_number(put_number(put_number(at, file), object), selection->nelements),
+    at = put_number(put_number(put_pair(put_number(at, mark.file), mark.object), selection->nelements),
                     transfer->element_nbytes);
     if (has_modes)
         at = put_number(
@@ -378,11 +440,36 @@ recorder_transfer(const struct recorded_transfer *transfer, const struct recorde
     if (selection->nchunks)
         at = put_number(put_number(at, selection->nchunks), selection->chunk_nelements);
     else
-        at = put_number(at, transfer->address == HADDR_UNDEF ? 0 : transfer->address);
+        at = put_number(at, stream->address);
     *at++ = (uint8_t)selection->rank;
     for (unsigned d = 0; d < selection->rank; d++)
         at = put_number(at, selection->shape[d]);
     log_commit(log, at);
+}
+
+void
+recorder_similar(const struct recorded_object *dataset, haddr_t address)
+{
+    struct stream *stream = calling_stream();
+    if (!stream)
+        return;
+    struct log *log = &stream->log;
+    const struct name_mark mark = mark_of(log, dataset);
+    uint8_t *at = put_pair(log_begin(log, RECORD_TYPE_SIMILAR, LOG_MAX_RECORD_NBYTES), mark.object);
+    log_commit(log, put_step(at, &stream->address, address == HADDR_UNDEF ? 0 : address));
+}
+
+void
+recorder_naming(const struct recorded_object *object)
+{
+    struct stream *stream = calling_stream();
+    if (!stream)
+        return;
+    struct log *log = &stream->log;
+    const struct name_mark mark = make_mark(log, object);
+    const unsigned before = name_address(log, object->addr);
+    uint8_t *at = log_begin(log, RECORD_TYPE_NAMING, LOG_MAX_RECORD_NBYTES);
+    log_commit(log, put_number(put_number(put_number(at, mark.file), before), mark.object));
 }
 
 void
@@ -393,7 +480,8 @@ recorder_meeting(const char *file_name, int nranks)
         return;
     struct log *log = &stream->log;
     uint64_t now = clock_now(&log->clock);
-    unsigned file = log_name(log, NAME_FILE, file_name);
+    log_prepare_names(log);
+    unsigned file = log_name(log, file_name);
     uint8_t *at = put_time(log, log_begin(log, RECORD_TYPE_MEETING, LOG_MAX_RECORD_NBYTES), now);
     log_commit(log, put_number(put_number(at, file), (uint64_t)nranks));
 }
@@ -474,7 +562,8 @@ recorder_request_end(const struct recorded_request *scope)
     struct log *log = &stream->log;
     uint64_t duration = clock_now(&log->clock) - scope->start;
     unsigned flags = scope->flags | (count_errors() > scope->error_depth ? REQUEST_FAILED : 0);
-    unsigned file = log_name(log, NAME_FILE, scope->file_name);
+    log_prepare_names(log);
+    unsigned file = log_name(log, scope->file_name);
     stream->accounted += duration;
     if (scope->ranges.count)
         record_ranges(log, scope, duration, flags, file);

@@ -6,6 +6,7 @@
 #define TRACE_RECORDER_H
 
 #include "base/call.h"
+#include "trace/name_mark.h"
 #include "trace/trace_format.h"
 
 extern bool recorder_on;
@@ -55,10 +56,17 @@ extern bool recorder_on;
 /* Just after a reduction in which all ranks opening a file took part. The ranks' clocks are aligned by it. */
 #define RECORD_MEETING(file_name, nranks) RECORD(recorder_meeting(file_name, nranks))
 
+/* A file and an object in it. The names are borrowed, and are not looked at while the mark holds. */
+struct recorded_object {
+    const char *file_name, *path; /* each may be NULL */
+    haddr_t addr;                 /* of its header, which names an object without a path; or 0 */
+    struct name_mark mark;
+};
+
 /* One dataset's part in a transfer. selection_record, in space/recording.h, adds the selection and records it. */
 struct recorded_transfer {
-    const char *file_name, *name; /* name may be NULL */
-    size_t element_nbytes;        /* in the file */
+    struct recorded_object dataset;
+    size_t element_nbytes; /* in the file */
     bool is_filtered;
     unsigned io_mode, chunk_mode, local_cause, global_cause; /* as the queries of a transfer list give them */
     haddr_t address; /* of contiguous storage; 0 or HADDR_UNDEF if there is none */
@@ -92,6 +100,12 @@ struct recorded_request {
 void recorder_call(enum trace_operation operation, hid_t id, const char *path, const char *attribute);
 void recorder_bytes(uint64_t nbytes);
 void recorder_transfer(const struct recorded_transfer *transfer, const struct recorded_selection *selection);
+/* One more dataset, which differs from the latest one only in its name and address. */
+void recorder_similar(const struct recorded_object *dataset, haddr_t address);
+/* The object, which had no path, has been given one. */
+void recorder_naming(const struct recorded_object *object);
+/* The current call closes a dataset and has only memory to free: less work than reading the clock twice. */
+void recorder_release(const struct recorded_object *dataset);
 void recorder_meeting(const char *file_name, int nranks);
 void recorder_stage_begin(struct recorded_stage *scope, enum trace_stage stage);
 void recorder_stage_end(const struct recorded_stage *scope);

@@ -4,9 +4,10 @@
 
 #include "trace/recorder.h"
 
-/* Borrowed names, each of which may be NULL. */
 struct recorded_subject {
-    const char *file, *object, *attribute;
+    struct recorded_object object;
+    struct name_mark *mark; /* where the object keeps its own; may be NULL */
+    const char *attribute;  /* may be NULL */
 };
 
 /* Names what an ID stands for, and may change the operation. Returns false if the call is not worth recording. */

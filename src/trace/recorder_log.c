@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -60,6 +61,10 @@ log_open(struct log *log, const char *directory, const struct trace_header *mode
     log->at = buffer_of(log);
     log->end = (uint8_t *)log->header + LOG_HEAD_NBYTES;
     log->bias = 0 - (uintptr_t)log->at;
+    log->length = &log->header->log_nbytes;
+    /* The faults on the buffer's pages then do not count as the time of some call. */
+    memset(log->at, 0, (size_t)(log->end - log->at));
+    log_forget_names(log);
     return 0;
 }
 
@@ -87,8 +92,10 @@ log_settle(struct log *log)
         log->bias += nbytes;
     }
     log->at = log->error_number ? log->nowhere : buffer_of(log);
-    if (log->error_number)
+    if (log->error_number) {
         log->end = log->nowhere + sizeof log->nowhere;
+        log->length = &log->no_length;
+    }
     errno = saved;
 }
 
@@ -110,9 +117,19 @@ log_close(struct log *log, bool is_inherited)
     close(log->descriptor);
 }
 
-void
-log_define_name(struct log *log, unsigned slot, const char *text, size_t length)
+unsigned
+log_define_name(struct log *log, const char *text, size_t length)
 {
     uint8_t *at = log_begin(log, RECORD_TYPE_NAME, LOG_MAX_RECORD_NBYTES + length);
-    log_commit(log, mempcpy(put_number(put_number(at, slot), length), text, length));
+    log_commit(log, mempcpy(put_number(put_pair(at, log->next_slot), length), text, length));
+    return log->next_slot++;
+}
+
+void
+log_forget_names(struct log *log)
+{
+    static atomic_uint ngenerations;
+    log->generation = ++ngenerations;
+    log->next_slot = 1;
+    memset(log->names, 0, sizeof log->names);
 }

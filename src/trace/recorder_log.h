@@ -9,29 +9,27 @@
 
 #include "base/cursor.h"
 #include "trace/clock.h"
+#include "trace/name_mark.h"
 #include "trace/trace_format.h"
 
 enum {
     LOG_HEAD_NBYTES = 64 << 10,
-    LOG_MAX_RECORD_NBYTES = 512 /* but for a name's text */
-};
-
-/* Each kind of name has slots of its own, so that those of one record cannot displace each other. */
-enum name_kind {
-    NAME_FILE,
-    NAME_OTHER,
-    NAME_OBJECT,
-    NAME_NKINDS
+    LOG_MAX_RECORD_NBYTES = 512, /* but for a name's text */
+    LOG_MAX_RECORD_NNAMES = 4
 };
 
 struct log {
     struct trace_header *header;
     uint8_t *at, *end; /* in the buffer */
     uint64_t bias;     /* the log's length, less the address "at" */
+    uint64_t *length;  /* the header's, until writing fails */
     uint64_t previous_time;
     struct clock clock;
     int descriptor, error_number;
-    uint64_t name_hashes[TRACE_NSLOTS];
+    /* Slots are handed out in order. When they run out all are forgotten, and no log has had the new generation. */
+    uint32_t generation, next_slot;
+    uint64_t names[TRACE_NSLOTS]; /* by the low bits of a name's hash: its other bits, and the slot in their place */
+    uint64_t no_length;
     uint8_t nowhere[LOG_MAX_RECORD_NBYTES + TRACE_MAX_NAME_LENGTH];
 };
 
@@ -44,7 +42,8 @@ void log_close(struct log *log, bool is_inherited);
 
 /* Empties the buffer. After a failure, which sets error_number, further records go nowhere. */
 void log_settle(struct log *log);
-void log_define_name(struct log *log, unsigned slot, const char *text, size_t length);
+unsigned log_define_name(struct log *log, const char *text, size_t length);
+void log_forget_names(struct log *log);
 
 static inline uint64_t
 hash_step(uint64_t hash, uint64_t word)
@@ -67,22 +66,31 @@ hash_text(const uint8_t *text, size_t length)
     return hash_step(hash, load_uint(text + length - 8, 8));
 }
 
-/* The slot that holds the text until the next name of its kind. Call it before log_begin. */
-static inline __attribute__((always_inline)) unsigned
-log_name(struct log *log, enum name_kind kind, const char *text)
+/* Comes before the names of one record, so that they cannot displace each other. */
+static inline void
+log_prepare_names(struct log *log)
 {
-    static const unsigned first_slots[] = {
-        [NAME_FILE] = 1, [NAME_OTHER] = 128, [NAME_OBJECT] = 1024, [NAME_NKINDS] = TRACE_NSLOTS};
-    if (!text || !*text)
+    if (UNLIKELY(log->next_slot > TRACE_NSLOTS - LOG_MAX_RECORD_NNAMES))
+        log_forget_names(log);
+}
+
+/* The slot that holds the text for the rest of the generation. Call it before log_begin. */
+static inline unsigned
+log_text(struct log *log, const char *text, size_t length)
+{
+    if (!length)
         return 0;
-    size_t length = strlen(text);
-    uint64_t hash = hash_text((const uint8_t *)text, length);
-    unsigned slot = first_slots[kind] + (unsigned)((hash >> 32) * (first_slots[kind + 1] - first_slots[kind]) >> 32);
-    if (UNLIKELY(log->name_hashes[slot] != hash)) {
-        log->name_hashes[slot] = hash;
-        log_define_name(log, slot, text, MIN(length, TRACE_MAX_NAME_LENGTH));
-    }
-    return slot;
+    const uint64_t hash = hash_text((const uint8_t *)text, length), tag = hash - hash % TRACE_NSLOTS;
+    uint64_t *entry = &log->names[hash % TRACE_NSLOTS];
+    if (UNLIKELY((*entry ^ tag) >= TRACE_NSLOTS))
+        *entry = tag | log_define_name(log, text, MIN(length, TRACE_MAX_NAME_LENGTH));
+    return (unsigned)(*entry % TRACE_NSLOTS);
+}
+
+static inline unsigned
+log_name(struct log *log, const char *text)
+{
+    return text ? log_text(log, text, strlen(text)) : 0;
 }
 
 static inline uint8_t *
@@ -94,12 +102,28 @@ put_number(uint8_t *at, uint64_t number)
     return at + 1;
 }
 
+/* For numbers that are often on either side of 128: it spends a byte to spare a branch that is hard to predict. */
+static inline uint8_t *
+put_pair(uint8_t *at, uint64_t number)
+{
+    if (UNLIKELY(number >= 1 << 14))
+        return put_number(at, number);
+    const uint16_t pair = htole16((uint16_t)(number >> 7 << 8 | 0x80 | (number & 0x7f)));
+    return mempcpy(at, &pair, sizeof pair);
+}
+
+static inline uint8_t *
+put_step(uint8_t *at, uint64_t *previous, uint64_t number)
+{
+    const uint64_t step = number - *previous;
+    *previous = number;
+    return put_pair(at, step << 1 ^ (0 - (step >> 63)));
+}
+
 static inline uint8_t *
 put_time(struct log *log, uint8_t *at, uint64_t time)
 {
-    uint64_t step = time - log->previous_time;
-    log->previous_time = time;
-    return put_number(at, step << 1 ^ (0 - (step >> 63)));
+    return put_step(at, &log->previous_time, time);
 }
 
 /* Starts a record, and returns the place for its fields. */
@@ -108,8 +132,9 @@ log_begin(struct log *log, enum trace_record type, size_t max_nbytes)
 {
     if (UNLIKELY((size_t)(log->end - log->at) < max_nbytes))
         log_settle(log);
-    *log->at = (uint8_t)type;
-    return log->at + 1;
+    uint8_t *at = log->at;
+    *at = (uint8_t)type;
+    return at + 1;
 }
 
 /* A record counts only once the length covers it, so a process that is killed leaves whole ones. */
@@ -117,8 +142,7 @@ static inline void
 log_commit(struct log *log, uint8_t *end)
 {
     log->at = end;
-    if (LIKELY(!log->error_number))
-        __atomic_store_n(&log->header->log_nbytes, htole64(log->bias + (uintptr_t)end), __ATOMIC_RELEASE);
+    __atomic_store_n(log->length, htole64(log->bias + (uintptr_t)end), __ATOMIC_RELEASE);
 }
 
 #endif

@@ -8,7 +8,7 @@
 #define TRACE_SUFFIX ".h5trace"
 
 enum {
-    TRACE_VERSION = 1,
+    TRACE_VERSION = 2,      /* which adds the records from RECORD_TYPE_SIMILAR on */
     TRACE_NSLOTS = 1 << 14, /* for names; slot 0 is always the empty one */
     TRACE_MAX_NAME_LENGTH = 4095,
     TRACE_MAX_DEPTH = 16, /* of calls within calls */
@@ -49,7 +49,10 @@ enum trace_record {
     RECORD_TYPE_REQUEST,  /* time, nanoseconds, flags, file, offset, bytes */
     RECORD_TYPE_PHASE,    /* time, name */
     RECORD_TYPE_MEETING,  /* time, file, ranks */
-    RECORD_TYPE_THREAD    /* number */
+    RECORD_TYPE_THREAD,   /* number */
+    RECORD_TYPE_SIMILAR,  /* the call's previous dataset record again, with another object and a step in the address */
+    RECORD_TYPE_NAMING,   /* file, an object's name while it had no link, and the link's */
+    RECORD_TYPE_RELEASE   /* time, file, object: a whole H5Dclose that only frees memory */
 };
 
 /* An operation is named after the call, whatever its version and its _by_name, _by_idx, _anon or _async form. */

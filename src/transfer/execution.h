@@ -28,4 +28,7 @@ uint32_t job_cause(const struct job *job);
 /* Fills in the two selection I/O answers. is_collective says how the unfiltered values were moved. */
 void report_selection_io(struct execution *execution, bool is_collective);
 
+/* Records a row for each job, once the report is complete. */
+void report_to_recorder(const struct execution *execution);
+
 #endif

@@ -1,4 +1,5 @@
 /* The words in which HDF5 describes a transfer, for what our executors do. */
+#include "space/recording.h"
 #include "transfer/execution.h"
 #include "transfer/filtered.h"
 
@@ -42,4 +43,56 @@ report_selection_io(struct execution *execution, bool is_collective)
         report->selection_io_mode |= H5D_SCALAR_IO;
     if (has_plain && !refusal && !has_filtered && is_parallel)
         report->selection_io_mode |= H5D_SELECTION_IO;
+}
+
+static bool
+have_same_sizes(const hsize_t *a, const hsize_t *b, unsigned rank)
+{
+    for (unsigned d = 0; d < rank; d++)
+        if (a[d] != b[d])
+            return false;
+    return true;
+}
+
+/* Whether their rows would differ only in name and address. */
+static bool
+are_similar(const struct job *job, const struct job *other)
+{
+    const struct storage *a = job->storage, *b = other->storage;
+    const struct space *space = job->entry->file_space, *other_space = other->entry->file_space;
+    if (space != other_space &&
+        (space->kind != SELECTION_ALL || other_space->kind != SELECTION_ALL || space->class != other_space->class ||
+         space->rank != other_space->rank || !have_same_sizes(space->dims, other_space->dims, space->rank)))
+        return false;
+    return job->io_mode == other->io_mode && (a->type == b->type || a->type->nbytes == b->type->nbytes) &&
+           a->layout.class == b->layout.class &&
+           (a->layout.class == H5D_CHUNKED
+                ? job_is_filtered(job) == job_is_filtered(other) &&
+                      have_same_sizes(a->layout.chunk_dims, b->layout.chunk_dims, space->rank)
+                : a->external.count == b->external.count);
+}
+
+void
+report_to_recorder(const struct execution *execution)
+{
+    const struct transfer_report *report = &execution->report;
+    const struct store *store = execution->container->store;
+    const char *file_name = store_name(store);
+    const haddr_t base = store_base(store);
+    for (const struct job *job = execution->jobs; job < execution->jobs + execution->count; job++) {
+        const struct storage *storage = job->storage;
+        const struct layout *layout = &storage->layout;
+        const struct recorded_object dataset = {file_name, job->entry->name, storage->header, job->entry->mark};
+        const haddr_t address =
+            layout->class == H5D_CONTIGUOUS && layout->addr != HADDR_UNDEF ? base + layout->addr : HADDR_UNDEF;
+        if (job != execution->jobs && are_similar(job, job - 1)) {
+            recorder_similar(&dataset, address);
+            continue;
+        }
+        const uint32_t cause = store_comm(store) ? job_cause(job) : 0;
+        selection_record(job->entry->file_space, layout->class == H5D_CHUNKED ? layout->chunk_dims : NULL,
+                         &(struct recorded_transfer){dataset, storage->type->nbytes, job_is_filtered(job), job->io_mode,
+                                                     report->chunk_mode, report->local_cause | cause,
+                                                     report->global_cause | cause, address});
+    }
 }

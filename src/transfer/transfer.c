@@ -1,6 +1,6 @@
 #include "transfer/transfer.h"
 
-#include "space/recording.h"
+#include "trace/recorder.h"
 #include "transfer/execution.h"
 #include "transfer/filtered.h"
 #include "transfer/transfer_file.h"
@@ -97,27 +97,6 @@ take_jobs(struct call_jobs *call, size_t *next, struct container *container)
 }
 
 static void
-record_job(const struct execution *execution, const struct job *job)
-{
-    const struct storage *storage = job->storage;
-    const struct transfer_report *report = &execution->report;
-    const struct store *store = storage->container->store;
-    const uint32_t cause = store_comm(store) ? job_cause(job) : 0;
-    const bool is_contiguous = storage->layout.class == H5D_CONTIGUOUS && storage->layout.addr != HADDR_UNDEF;
-    const struct recorded_transfer row = {store_name(store),
-                                          job->entry->name,
-                                          storage->type->nbytes,
-                                          job_is_filtered(job),
-                                          job->io_mode,
-                                          report->chunk_mode,
-                                          report->local_cause | cause,
-                                          report->global_cause | cause,
-                                          is_contiguous ? store_base(store) + storage->layout.addr : HADDR_UNDEF};
-    selection_record(job->entry->file_space, storage->layout.class == H5D_CHUNKED ? storage->layout.chunk_dims : NULL,
-                     &row);
-}
-
-static void
 add_report(struct call_jobs *call, const struct execution *execution)
 {
     const struct transfer_report *part = &execution->report;
@@ -128,8 +107,7 @@ add_report(struct call_jobs *call, const struct execution *execution)
     whole->global_cause |= part->global_cause;
     whole->selection_io_mode |= part->selection_io_mode;
     whole->no_selection_io_cause |= part->no_selection_io_cause;
-    for (size_t i = 0; recorder_on && i < execution->count; i++)
-        record_job(execution, &execution->jobs[i]);
+    RECORD(report_to_recorder(execution));
 }
 
 static void

@@ -6,6 +6,7 @@
 #define TRANSFER_TRANSFER_H
 
 #include "plist/dxpl.h"
+#include "trace/name_mark.h"
 #include "transfer/storage.h"
 
 enum transfer_direction {
@@ -21,6 +22,7 @@ struct transfer_entry {
     void *buffer;
     const struct type_file *memory_file; /* where the buffer's blobs live if its type is in file form; else NULL */
     const char *name;                    /* for messages and the trace; may be NULL */
+    struct name_mark mark;               /* the recorder's, for the name; may be zero */
 };
 
 struct transfer_request {

@@ -114,7 +114,8 @@ entries_init(struct entries *entries, size_t count, void *const datasets[])
         entries->holdings[entries->count] = (struct holding){0};
         entries->items[entries->count] =
             handle ? (struct transfer_entry){.storage = &((struct dataset *)handle->object)->storage,
-                                             .name = handle->at.path}
+                                             .name = handle->at.path,
+                                             .mark = handle->mark}
                    : (struct transfer_entry){0};
     }
     return 0;

@@ -101,6 +101,61 @@ names(void)
     write_new(file, "a,\"b\"\nc\\ \033[2J \xff\xc3 \xc3\xa9", 30, H5P_DEFAULT);
 }
 
+/* Each dataset differs from the one before it in one way, or in none. */
+static void
+multi(void)
+{
+    enum {
+        COUNT = 8
+    };
+    hid_t datasets[COUNT], types[COUNT], all[COUNT];
+    const void *buffers[COUNT];
+    for (int i = COUNT - 1; i >= 0; i--) {
+        hid_t space = OK(H5Screate_simple(1, (hsize_t[]){i < 3 ? 10 : 20}, NULL));
+        hid_t dcpl = OK(H5Pcreate(H5P_DATASET_CREATE));
+        if (i >= 6)
+            OK(H5Pset_chunk(dcpl, 1, (hsize_t[]){5}));
+        datasets[i] = OK(H5Dcreate2(file, (char[]){(char)('a' + i), 0}, i < 4 ? H5T_NATIVE_INT : H5T_NATIVE_SHORT,
+                                    space, H5P_DEFAULT, dcpl, H5P_DEFAULT));
+        types[i] = H5T_NATIVE_INT, all[i] = H5S_ALL, buffers[i] = values;
+        OK(H5Dwrite(datasets[i], H5T_NATIVE_INT, H5S_ALL, H5S_ALL, H5P_DEFAULT, values));
+    }
+    OK(H5Lmove(file, "b", file, "moved", H5P_DEFAULT, H5P_DEFAULT));
+    OK(H5Dwrite_multi(COUNT, datasets, types, all, all, H5P_DEFAULT, buffers));
+    for (int i = 0; i < COUNT; i++) {
+        printf("%" PRId64 "\n", (int64_t)H5Dget_offset(datasets[i]));
+        OK(H5Dclose(datasets[i]));
+    }
+}
+
+static void
+anonymous(void)
+{
+    hid_t space = OK(H5Screate_simple(1, (hsize_t[]){10}, NULL)), datasets[2];
+    for (int i = 0; i < 2; i++) {
+        datasets[i] = OK(H5Dcreate_anon(file, H5T_NATIVE_INT, space, H5P_DEFAULT, H5P_DEFAULT));
+        OK(H5Dwrite(datasets[i], H5T_NATIVE_INT, H5S_ALL, H5S_ALL, H5P_DEFAULT, values));
+    }
+    OK(H5Olink(datasets[0], file, "later", H5P_DEFAULT, H5P_DEFAULT));
+    read_whole(datasets[0]);
+    H5O_info1_t info;
+    OK(H5Oget_info2(datasets[1], &info, H5O_INFO_BASIC));
+    printf("%" PRIuHADDR "\n", info.addr);
+}
+
+/* More names than a trace has slots, while one dataset stays open. */
+static void
+crowd(void)
+{
+    hid_t kept = write_new(file, "kept", 1, H5P_DEFAULT);
+    for (int i = 0; i < 40000; i++) {
+        char name[16];
+        snprintf(name, sizeof name, "%d", i);
+        OK(H5Dclose(write_new(file, name, 1, H5P_DEFAULT)));
+        read_whole(kept);
+    }
+}
+
 static void
 many(void)
 {
@@ -196,7 +251,8 @@ main(int argc, char **argv)
     static const struct {
         const char *name;
         void (*play)(void);
-    } scenes[] = {SCENE(basic), SCENE(names), SCENE(many), SCENE(killed), SCENE(concurrent), SCENE(calls)};
+    } scenes[] = {SCENE(basic), SCENE(names),  SCENE(multi),      SCENE(anonymous), SCENE(crowd),
+                  SCENE(many),  SCENE(killed), SCENE(concurrent), SCENE(calls)};
     hid_t fapl = OK(H5Pcreate(H5P_FILE_ACCESS));
     OK(H5Pset_fclose_degree(fapl, H5F_CLOSE_STRONG));
     if (argc > 2)

@@ -169,14 +169,20 @@ takes_whole_chunks(const struct row *row)
 }
 
 static void
+see_independent(struct dataset_signs *dataset, uint32_t rank, bool writes)
+{
+    dataset->nindependent_ranks += !dataset->nindependent_ranks || dataset->independent_rank != rank;
+    dataset->independent_rank = rank;
+    dataset->writes_independently |= writes;
+}
+
+static void
 see_row_signs(const struct call *call, const struct row *row, struct tally *tally, struct amount amount)
 {
     struct dataset_signs *dataset = &tally->dataset;
     if (row->local_cause & H5D_MPIO_SET_INDEPENDENT) {
         add_sign(tally, SIGN_INDEPENDENT, amount);
-        dataset->nindependent_ranks += !dataset->nindependent_ranks || dataset->independent_rank != call->place.rank;
-        dataset->independent_rank = call->place.rank;
-        dataset->writes_independently |= call_writes(call);
+        see_independent(dataset, call->place.rank, call_writes(call));
     } else if (row->global_cause && !is_collective(row)) {
         add_sign(tally, SIGN_LOST, amount);
         dataset->causes |= row->global_cause;
@@ -319,6 +325,35 @@ see_call(struct visitor *visitor, const struct call *call)
     analysis->part_times[call_is_transfer(call) ? PART_PLANNING : PART_METADATA] += call_rest(call);
 }
 
+/* What a dataset did without a name counts under the name that it gets. */
+static void
+see_naming(struct visitor *visitor, const struct place *place, uint32_t file, uint32_t before, uint32_t after)
+{
+    struct tallies *datasets = &((struct scan *)visitor)->analysis->datasets;
+    struct tally *unnamed = tally_of(datasets, file, before), past = *unnamed;
+    AUTO_FREE struct amount *signs = past.dataset.signs;
+    *unnamed = (struct tally){.file = file, .name = before};
+    struct tally *named = tally_add(tally_of(datasets, file, after), place->rank,
+                                    (struct share){past.time, past.nread, past.nwritten, past.ncollective});
+    named->ncalls += past.ncalls - 1;
+    for (unsigned sign = 0; signs && sign < SIGN_COUNT; sign++)
+        add_sign(named, sign, signs[sign]);
+    named->dataset.touched_nbytes += past.dataset.touched_nbytes;
+    named->dataset.causes |= past.dataset.causes;
+    if (past.dataset.nindependent_ranks)
+        see_independent(&named->dataset, place->rank, past.dataset.writes_independently);
+}
+
+static void
+drop_unused(struct tallies *datasets)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < datasets->list.count; i++)
+        if (datasets->list.items[i].ncalls || datasets->list.items[i].dataset.signs)
+            datasets->list.items[count++] = datasets->list.items[i];
+    datasets->list.count = count;
+}
+
 static void
 see_end(struct visitor *visitor, const struct place *place, uint64_t time)
 {
@@ -343,11 +378,13 @@ analysis_init(struct analysis *analysis, struct run *run)
 {
     AUTO_FREE struct scan *scan = tool_allocate(1, sizeof *scan);
     analysis->run = run;
-    scan->visitor = (struct visitor){.call = see_call, .request = see_request, .stream_end = see_end};
+    scan->visitor =
+        (struct visitor){.call = see_call, .request = see_request, .naming = see_naming, .stream_end = see_end};
     scan->analysis = analysis;
     scan->loop.number = 1;
     if (run_read(run, &scan->visitor) < 0)
         return -1;
+    drop_unused(&analysis->datasets);
     for (size_t i = 0; i < analysis->ranks.list.count; i++)
         analysis->time = MAX(analysis->time, analysis->ranks.list.items[i].time);
     analysis->openings.time = analysis->part_times[PART_METADATA] + analysis->requests[true][false].time +

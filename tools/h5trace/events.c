@@ -82,10 +82,16 @@ take_name(struct reader *reader)
 }
 
 static inline uint64_t
-take_time(struct reader *reader)
+take_step(struct reader *reader)
 {
     uint64_t step = take_number(reader);
-    reader->time += step >> 1 ^ (0 - (step & 1));
+    return step >> 1 ^ (0 - (step & 1));
+}
+
+static inline uint64_t
+take_time(struct reader *reader)
+{
+    reader->time += take_step(reader);
     /* Aligning can move a machine's first events a little before the origin. */
     uint64_t time = reader->time + reader->place.stream->shift;
     time = time >> 63 ? 0 : time;
@@ -112,7 +118,7 @@ read_name(struct reader *reader)
 }
 
 static void
-read_call(struct reader *reader)
+read_call(struct reader *reader, bool is_release)
 {
     reader->is_damaged |= reader->depth == TRACE_MAX_DEPTH;
     if (reader->is_damaged)
@@ -122,10 +128,10 @@ read_call(struct reader *reader)
     call->rows.count = call->sizes.count = 0;
     call->number = ++reader->visitor->ncalls;
     call->start = take_time(reader);
-    call->operation = take_below(reader, OPERATION_COUNT);
+    call->operation = is_release ? OPERATION_H5Dclose : take_below(reader, OPERATION_COUNT);
     call->file = take_name(reader);
     call->object = take_name(reader);
-    call->attribute = take_name(reader);
+    call->attribute = is_release ? 0 : take_name(reader);
     reader->depth += !reader->is_damaged;
 }
 
@@ -150,6 +156,15 @@ read_return(struct reader *reader, struct call *call)
     call->nbytes += take_number(reader);
     if (!reader->is_damaged)
         end_call(reader, end);
+}
+
+static void
+add_row(const struct reader *reader, struct call *call, struct row row)
+{
+    if (reader->is_damaged)
+        return;
+    LIST_PUSH(&call->rows, row);
+    call->nbytes += row.nbytes;
 }
 
 static void
@@ -179,10 +194,24 @@ read_row(struct reader *reader, struct call *call)
     row.rank = take_below(reader, TRACE_MAX_RANK + 1);
     for (unsigned d = 0; d < row.rank; d++)
         LIST_PUSH(&call->sizes, take_number(reader));
-    if (reader->is_damaged)
-        return;
-    LIST_PUSH(&call->rows, row);
-    call->nbytes += row.nbytes;
+    add_row(reader, call, row);
+}
+
+static void
+read_similar(struct reader *reader, struct call *call)
+{
+    struct row row = call->rows.items[call->rows.count - 1];
+    row.object = take_name(reader);
+    row.address += take_step(reader);
+    add_row(reader, call, row);
+}
+
+static void
+read_naming(struct reader *reader)
+{
+    const uint32_t file = take_name(reader), before = take_name(reader), after = take_name(reader);
+    if (reader->visitor->naming && !reader->is_damaged)
+        reader->visitor->naming(reader->visitor, &reader->place, file, before, after);
 }
 
 static void
@@ -230,7 +259,15 @@ read_record(struct reader *reader)
     if (type == RECORD_TYPE_REQUEST) {
         read_request(reader, call);
     } else if (type == RECORD_TYPE_CALL) {
-        read_call(reader);
+        read_call(reader, false);
+    } else if (type == RECORD_TYPE_RELEASE) {
+        read_call(reader, true);
+        if (!reader->is_damaged)
+            end_call(reader, 0);
+    } else if (type == RECORD_TYPE_SIMILAR && call && call->rows.count) {
+        read_similar(reader, call);
+    } else if (type == RECORD_TYPE_NAMING) {
+        read_naming(reader);
     } else if (type == RECORD_TYPE_RETURN && call) {
         read_return(reader, call);
     } else if (type == RECORD_TYPE_DATASET && call) {

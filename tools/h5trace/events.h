@@ -51,6 +51,7 @@ struct visitor {
     void (*request)(struct visitor *visitor, const struct request *request);
     void (*phase)(struct visitor *visitor, const struct place *place, uint64_t time);
     void (*meeting)(struct visitor *visitor, uint64_t time, uint32_t file, uint64_t nranks);
+    void (*naming)(struct visitor *visitor, const struct place *place, uint32_t file, uint32_t before, uint32_t after);
     void (*stream_end)(struct visitor *visitor, const struct place *place, uint64_t time);
     bool is_done; /* set to stop early */
     uint64_t ncalls;

@@ -69,7 +69,7 @@ add_stream(struct run *run, const char *directory, const char *name)
         return 0;
     }
     to_host_order(&header);
-    if (header.version != TRACE_VERSION)
+    if (!header.version || header.version > TRACE_VERSION)
         return complain(path, "the trace has a version that this h5trace does not know");
     if (header.rank >= header.nranks || header.nranks > MAX_NRANKS || header.head_nbytes <= sizeof header ||
         header.settled_nbytes > MIN(header.log_nbytes, (uint64_t)INT64_MAX / 2))

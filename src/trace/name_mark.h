@@ -1,0 +1,13 @@
+/* What an open object keeps so that the recorder need not look at its names again. */
+#ifndef TRACE_NAME_MARK_H
+#define TRACE_NAME_MARK_H
+
+#include <stdint.h>
+
+/* The slots that hold the names in one thread's trace. Zero-initialise it, and again whenever a name changes. */
+struct name_mark {
+    uint32_t generation;
+    uint16_t file, object;
+};
+
+#endif
