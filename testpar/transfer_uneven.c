@@ -444,7 +444,33 @@ TEST(an_io_error_on_one_rank_is_an_error_on_all)
     free(data);
 }
 
+/* The second rank cannot join the write before it has the message, and the first must go on sending it meanwhile. */
+TEST(a_message_in_flight_advances_during_a_collective_write)
+{
+    enum {
+        NVALUES = 1 << 20
+    };
+    static int message[2 * NVALUES];
+    H5D_rw_multi_t record = my_record(make_dataset(file, "a", CONTIGUOUS), 0);
+    OK(H5Dwrite_multi(dxpl, 1, &record));
+    MPI_Datatype alternate;
+    MPI_Type_vector(NVALUES, 1, 2, MPI_INT, &alternate);
+    MPI_Type_commit(&alternate);
+    message[2 * NVALUES - 2] = rank == 0;
+    if (rank == 1)
+        MPI_Recv(message, 1, alternate, 0, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    MPI_Request request;
+    MPI_Isend(message, 1, alternate, rank == 0 && nranks > 1 ? 1 : MPI_PROC_NULL, 0, MPI_COMM_WORLD, &request);
+    OK(H5Dwrite_multi(dxpl, 1, &record));
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
+    MPI_Type_free(&alternate);
+    assert_int_equal(message[2 * NVALUES - 2], rank < 2);
+    close_all(file);
+    assert_stored("uneven.h5", "a", 1000, 0);
+}
+
 static const struct CMUnitTest tests[] = {
+    cmocka_unit_test_setup_teardown(a_message_in_flight_advances_during_a_collective_write, set_up, tear_down),
     cmocka_unit_test_setup_teardown(ranks_list_different_compressed_datasets, set_up, tear_down),
     cmocka_unit_test_setup_teardown(ranks_write_different_parts_of_a_compact_dataset, set_up, tear_down),
     cmocka_unit_test_setup_teardown(the_later_write_to_a_compact_dataset_wins_and_is_copied, set_up, tear_down),

@@ -7,7 +7,7 @@
 #include "bench.h"
 
 enum {
-    NREPEATS = 3
+    NREPEATS = 10
 };
 
 int rank, nranks = 1;

@@ -31,5 +31,6 @@ void share_release(struct share *share);
 
 /* The same workload through PnetCDF's nonblocking calls. */
 void run_pnetcdf(int variant);
+void run_bytes_alone(int variant);
 
 #endif
