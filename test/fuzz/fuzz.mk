@@ -9,6 +9,8 @@ vpath %.c $(top)
 CC = clang
 CPPFLAGS = -D_GNU_SOURCE -I. -I$(top)/src/include -I$(top)/src -I$(top) -I$(top)/test -I$(top)/tools -DHAVE_LIBDEFLATE
 CFLAGS = -std=gnu11 -O1 -gline-tables-only -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all -MMD
+# Tracing comparisons, most of which are the sanitizers' own, would take a third of the time.
+CFLAGS += -fno-sanitize-coverage=trace-cmp
 LDLIBS = -lcmocka -lz -ldeflate -lsz -lm -ldl -lpthread
 objects := $(patsubst $(top)/%.c,%.o,$(wildcard $(top)/src/*/*.c))
 
@@ -39,8 +41,9 @@ seeds damage:
 corpus: | seeds
 	mkdir -p $(targets:%=corpus/%) && cd corpus && ../seeds
 
+# The entropic schedule spends most of its time on bookkeeping when a run covers as much code as reading a file does.
 run-%: % | corpus
-	./$* -max_total_time=$(SECONDS) -timeout=5 -rss_limit_mb=1024 -artifact_prefix=$*- $(FUZZ_FLAGS) corpus/$*
+	ASAN_OPTIONS=malloc_context_size=4:quarantine_size_mb=64 ./$* -entropic=0 -max_total_time=$(SECONDS) -timeout=5 -rss_limit_mb=1024 -artifact_prefix=$*- $(FUZZ_FLAGS) corpus/$*
 
 .PHONY: all run
 .SECONDARY:
