@@ -345,6 +345,7 @@ TEST(event_sets_keep_failures)
     OK(H5ESget_err_info(set, 2, failures, &count));
     assert_int_equal(count, 1);
     assert_string_equal(failures[0].api_name, "H5Gcreate_async");
+    assert_non_null(strstr(failures[0].api_args, "lcpl_id=H5P_DEFAULT, gcpl_id=H5P_DEFAULT"));
     assert_string_equal(failures[0].app_func_name, "create_and_close");
     OK(H5ESfree_err_info(1, failures));
     OK(H5EScancel(set, &count, &has_failed));

@@ -10,6 +10,7 @@ struct operation {
     struct connector *connector;
     void *token;
     H5ES_op_info_t info;
+    char arguments[];
 };
 
 /* Oldest first. */
@@ -82,13 +83,16 @@ event_set_insert(const struct event *event, struct connector *connector)
     TRY_POINTER(set);
     if (set->has_failed)
         return FAIL(EVENTSET, CANTINSERT, "the event set has failed operations");
-    struct operation *operation = memory_allocate(1, sizeof *operation);
+    const size_t text_nbytes = strlen(event->arguments.text) + 1;
+    struct operation *operation = memory_allocate(1, sizeof *operation + text_nbytes);
     TRY_POINTER(operation);
-    *operation = (struct operation){NULL,
-                                    connector,
-                                    event->token,
-                                    {event->api_name, "", event->app_file, event->app_func, event->app_line,
-                                     set->counter++, now_in_microseconds(CLOCK_REALTIME), UINT64_MAX, UINT64_MAX}};
+    *operation =
+        (struct operation){NULL,
+                           connector,
+                           event->token,
+                           {event->api_name, operation->arguments, event->app_file, event->app_func, event->app_line,
+                            set->counter++, now_in_microseconds(CLOCK_REALTIME), UINT64_MAX, UINT64_MAX}};
+    memcpy(operation->arguments, event->arguments.text, text_nbytes);
     id_retain(connector->id, ID_LIBRARY);
     list_append(&set->active, operation);
     if (!set->on_insert || set->on_insert(&operation->info, set->insert_data) >= 0)

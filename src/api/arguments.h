@@ -118,9 +118,10 @@ struct event {
     const char *api_name, *app_file, *app_func;
     unsigned app_line;
     void *token;
+    struct call_arguments arguments;
 };
 
-#define EVENT(es_id) (&(struct event){es_id, __func__, app_file, app_func, app_line, NULL})
+#define EVENT(es_id) (&(struct event){es_id, __func__, app_file, app_func, app_line, NULL, call_arguments})
 
 /* Programs match the outermost messages of some calls, which hold this word. */
 #define EVENT_MANNER(event) ((event) ? "asynchronously" : "synchronously")

@@ -3,6 +3,7 @@
 #include "base/call.h"
 #include "base/id.h"
 #include "driver/catalog.h"
+#include "driver/foreign_mpi.h"
 #include "driver/mpio.h"
 #include "driver/sec2.h"
 #include "plist/fapl.h"
@@ -195,7 +196,8 @@ driver_open(const char *name, unsigned flags, hid_t fapl_id, haddr_t max_address
                      .maxaddr = max_address,
                      .threshold = fapl->alignment_threshold,
                      .alignment = fapl->alignment};
-    if (class->query && DISPATCH(CANTINIT, "query", class->query(file, &file->feature_flags)) < 0) {
+    if ((class->query && DISPATCH(CANTINIT, "query", class->query(file, &file->feature_flags)) < 0) ||
+        (driver_extras(file) == &foreign_mpi_extras && foreign_mpi_attach(file) < 0)) {
         driver_close(file);
         return NULL;
     }
@@ -206,7 +208,9 @@ int
 driver_close(H5FD_t *file)
 {
     hid_t driver_id = file->driver_id;
+    const unsigned long number = file->fileno;
     int status = DISPATCH(CANTCLOSEFILE, "close", file->cls->close(file));
+    foreign_mpi_detach(number);
     return id_release(driver_id, ID_LIBRARY) < 0 ? -1 : status;
 }
 
@@ -322,4 +326,18 @@ driver_class_extras(const H5FD_class_t *class)
         return &mpio_extras;
 #endif
     return is_same_class(class, &sec2_class) ? &sec2_extras : NULL;
+}
+
+const struct driver_extras *
+driver_extras(const H5FD_t *file)
+{
+    const struct driver_extras *own = driver_class_extras(file->cls);
+    return own || !(file->feature_flags & H5FD_FEAT_HAS_MPI) ? own : &foreign_mpi_extras;
+}
+
+struct comm *
+driver_comm(H5FD_t *file)
+{
+    const struct driver_extras *extras = driver_extras(file);
+    return extras && extras->comm ? extras->comm(file) : NULL;
 }

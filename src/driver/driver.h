@@ -84,10 +84,9 @@ struct driver_extras {
 /* NULL for any other driver. */
 const struct driver_extras *driver_class_extras(const H5FD_class_t *class);
 
-static inline const struct driver_extras *
-driver_extras(const H5FD_t *file)
-{
-    return driver_class_extras(file->cls);
-}
+/* The same, but every file that ranks share has them. */
+const struct driver_extras *driver_extras(const H5FD_t *file);
+/* NULL unless ranks share the file. */
+struct comm *driver_comm(H5FD_t *file);
 
 #endif

@@ -1,6 +1,7 @@
 #include "driver/request.h"
 
 #include "base/call.h"
+#include "plist/dxpl.h"
 #include "space/selection.h"
 
 static int
@@ -19,9 +20,9 @@ check_range(const H5FD_t *file, H5FD_mem_t type, haddr_t addr, hsize_t nbytes, b
     return 0;
 }
 
-/* Checks each piece, or else transfers it. */
+/* Checks each piece, or else transfers it. extents, unless it is NULL, gets a list of them. */
 static int
-walk_vector(H5FD_t *file, const struct vector_request *request, bool transfers)
+walk_vector(H5FD_t *file, const struct vector_request *request, bool transfers, struct extent *extents)
 {
     for (uint32_t i = 0, type_index = 0, size_index = 0; i < request->count; i++) {
         if (type_index + 1 == i && request->types[i] != H5FD_MEM_NOLIST)
@@ -32,6 +33,8 @@ walk_vector(H5FD_t *file, const struct vector_request *request, bool transfers)
         size_t nbytes = request->sizes[size_index];
         if (!request->buffers[i])
             return FAIL(ARGS, BADVALUE, "a buffer cannot be NULL");
+        if (extents)
+            extents[i] = (struct extent){request->addrs[i], nbytes, request->buffers[i]};
         if (!transfers)
             TRY(check_range(file, type, request->addrs[i], nbytes, request->is_write));
         else if (request->is_write)
@@ -45,25 +48,61 @@ walk_vector(H5FD_t *file, const struct vector_request *request, bool transfers)
 int
 request_scalar(H5FD_t *file, const struct vector_request *request)
 {
-    TRY(walk_vector(file, request, false));
-    return walk_vector(file, request, true);
+    TRY(walk_vector(file, request, false, NULL));
+    return walk_vector(file, request, true, NULL);
+}
+
+static int
+compare_starts(const void *a, const void *b)
+{
+    return COMPARE(((const struct extent *)a)->addr, ((const struct extent *)b)->addr);
+}
+
+/* A collective request cannot name a byte twice, so a rank whose pieces overlap moves them alone, and joins with none.
+ */
+static int
+transfer_collectively(H5FD_t *file, const struct vector_request *request, bool is_refused)
+{
+    size_t count = is_refused ? 0 : request->count;
+    AUTO_FREE struct extent *extents = memory_allocate(count, sizeof *extents);
+    TRY(comm_agree(driver_comm(file), is_refused || !extents ? -1 : walk_vector(file, request, false, extents)));
+    qsort(extents, count, sizeof *extents, compare_starts);
+    int status = 0;
+    for (size_t i = 1; i < count; i++)
+        if (extents[i - 1].addr + extents[i - 1].nbytes > extents[i].addr) {
+            status = walk_vector(file, request, true, NULL);
+            count = 0;
+        }
+    const struct driver_extras *extras = driver_extras(file);
+    status |= (request->is_write ? extras->write : extras->read)(file, 0, extents, count, true);
+    return comm_agree(driver_comm(file), status);
+}
+
+static int
+check_arrays(const struct vector_request *request)
+{
+    if (request->count && !(request->types && request->addrs && request->sizes && request->buffers))
+        return FAIL(ARGS, BADVALUE, "the arrays of a request cannot be NULL");
+    return request->count && !request->sizes[0] ? FAIL(ARGS, BADVALUE, "the first size cannot be 0") : 0;
 }
 
 int
 request_vector(H5FD_t *file, hid_t dxpl_id, const struct vector_request *request, enum request_form richest)
 {
     const H5FD_class_t *class = file->cls;
-    if (request->count && !(request->types && request->addrs && request->sizes && request->buffers))
-        return FAIL(ARGS, BADVALUE, "the arrays of a request cannot be NULL");
-    if (request->count && !request->sizes[0])
-        return FAIL(ARGS, BADVALUE, "the first size cannot be 0");
-    TRY(walk_vector(file, request, false));
     if (richest < REQUEST_VECTOR || (request->is_write ? !class->write_vector : !class->read_vector)) {
-        /* Ranks have different numbers of pieces, so these cannot each be collective. */
-        if (file->feature_flags & H5FD_FEAT_HAS_MPI)
+        const struct dxpl *dxpl = dxpl_from_id(dxpl_id);
+        /* Ranks have different numbers of pieces, so single ones are never collective. */
+        if (driver_comm(file))
             this_thread.call->dxpl_id = H5P_DEFAULT;
-        return walk_vector(file, request, true);
+        if (driver_comm(file) && richest >= REQUEST_VECTOR && dxpl->transfer_mode == H5FD_MPIO_COLLECTIVE &&
+            dxpl->collective_mode == H5FD_MPIO_COLLECTIVE_IO)
+            return transfer_collectively(file, request, check_arrays(request) < 0);
+        TRY(check_arrays(request));
+        return request_scalar(file, request);
     }
+    TRY(check_arrays(request));
+    TRY(walk_vector(file, request, false, NULL));
     herr_t status = request->is_write
                         ? class->write_vector(file, dxpl_id, request->count, request->types, request->addrs,
                                               request->sizes, (const void **)request->buffers)

@@ -37,9 +37,8 @@ check_channels(const H5FD_splitter_vfd_config_t *settings)
     TRY(driver_query(mirror, NULL, &features));
     if (!(features & H5FD_FEAT_DEFAULT_VFD_COMPATIBLE))
         return FAIL(VFL, BADVALUE, "driver '%s' cannot write the splitter's copy", mirror->name);
-    TRY(driver_query(primary, NULL, &features));
-    if (primary->alloc || features & H5FD_FEAT_HAS_MPI)
-        return FAIL(VFL, UNSUPPORTED, "the splitter cannot copy a file of driver '%s'", primary->name);
+    if (primary->alloc)
+        return FAIL(VFL, BADVALUE, "driver '%s' has several address spaces, which one copy cannot hold", primary->name);
     return 0;
 }
 
@@ -110,6 +109,23 @@ mirror_name(const H5FD_splitter_vfd_config_t *settings, const char *name)
     return *settings->wo_path ? string_duplicate(settings->wo_path) : name_insert_before_extension(name, "_wo");
 }
 
+/* Ranks that share the main file share its copy: if that has a serial driver, the first rank makes it for all. */
+static int
+open_mirror(struct splitter_file *file, const char *name, unsigned flags)
+{
+    const hid_t fapl_id = file->settings->wo_fapl_id;
+    struct comm *comm = driver_comm(file->primary.inner);
+    unsigned long features;
+    TRY(driver_query(driver_class(fapl_from_id(fapl_id)->driver.id), NULL, &features));
+    const bool is_first = comm_rank(comm) == 0 || features & H5FD_FEAT_HAS_MPI;
+    if (is_first)
+        file->mirror = driver_open(name, flags, fapl_id, HADDR_UNDEF);
+    TRY(comm_agree(comm, is_first && !file->mirror ? -1 : 0));
+    if (!is_first)
+        file->mirror = driver_open(name, flags & ACCESS_WRITE, fapl_id, HADDR_UNDEF);
+    return comm_agree(comm, file->mirror ? 0 : -1);
+}
+
 static int
 open_both(struct splitter_file *file, const char *name, unsigned flags, hid_t fapl_id)
 {
@@ -124,8 +140,10 @@ open_both(struct splitter_file *file, const char *name, unsigned flags, hid_t fa
     }
     TRY_POINTER(file->primary.inner = driver_open(name, flags, settings->rw_fapl_id, HADDR_UNDEF));
     size_t depth = error_depth();
-    file->mirror = driver_open(copy_name, flags, settings->wo_fapl_id, HADDR_UNDEF);
-    return mirror_outcome(file, depth, file->mirror ? 0 : -1, "open");
+    int status = open_mirror(file, copy_name, flags);
+    if (status < 0 && file->mirror)
+        driver_close(TAKE(file->mirror));
+    return mirror_outcome(file, depth, status, "open");
 }
 
 static H5FD_t *

@@ -212,7 +212,7 @@ prepare_driver(H5FD_t *driver, unsigned flags, hid_t fapl_id)
 {
     if (flags & ACCESS_SWMR && !(driver->feature_flags & H5FD_FEAT_SUPPORTS_SWMR_IO))
         return FAIL(FILE, BADVALUE, "must use a SWMR-compatible VFD when SWMR is specified");
-    return locking_from_list(fapl_id).is_used ? driver_lock(driver, flags & ACCESS_WRITE) : 0;
+    return locking_from_list(fapl_id).is_used && !driver_comm(driver) ? driver_lock(driver, flags & ACCESS_WRITE) : 0;
 }
 
 /* Takes over the driver's file. */
@@ -442,7 +442,7 @@ file_access_list(struct file *file, enum id_holder holder)
     settings.page_buffer_nbytes = page_buffer_nbytes(shared);
     settings.read_attempts = store_read_attempts(shared->fapl, shared->flags);
 #ifdef H5_HAVE_PARALLEL
-    if (store_comm(shared->container.store)) {
+    if (driver_extras(driver) == &mpio_extras) {
         settings.mpi_comm = store_comm(shared->container.store)->mpi;
         TRY(mpio_get_hints(driver, &settings.mpi_info));
     }

@@ -31,7 +31,8 @@ struct frame {
     struct value arguments[MAX_NARGUMENTS];
 };
 
-bool call_trace_on;
+bool call_trace_on, call_arguments_wanted;
+struct call_arguments call_arguments;
 
 static _Thread_local struct frame *innermost;
 
@@ -137,6 +138,34 @@ next_name(const char **names, int *length)
     return name;
 }
 
+/* Leaves the arguments in values, and returns their number. */
+static size_t
+print_arguments(struct line *line, const char *codes, const char *names, va_list *arguments, struct value *values)
+{
+    size_t count = 0;
+    for (; *codes && count < MAX_NARGUMENTS; count++) {
+        values[count] = value_describe(&codes);
+        value_fetch(&values[count], arguments);
+        int length;
+        const char *name = next_name(&names, &length);
+        line_print(line, "%s%.*s=", count ? ", " : "", length, name);
+        value_print(line, &values[count], values);
+    }
+    return count;
+}
+
+void
+call_arguments_keep(const char *argument_codes, const char *names, ...)
+{
+    struct line line = {0};
+    struct value values[MAX_NARGUMENTS];
+    va_list arguments;
+    va_start(arguments, names);
+    print_arguments(&line, argument_codes, names, &arguments, values);
+    va_end(arguments);
+    snprintf(call_arguments.text, sizeof call_arguments.text, "%.*s", (int)line.length, line.text);
+}
+
 /* The public headers' constants expand to these two calls, which would bury the program's own. */
 static bool
 is_repeated_noise(const char *function)
@@ -176,15 +205,7 @@ call_trace_enter(struct call *call, const char *function, const char *result_cod
     line_print(&trace.line, "(");
     va_list arguments;
     va_start(arguments, names);
-    while (*argument_codes && frame->narguments < MAX_NARGUMENTS) {
-        struct value *value = &frame->arguments[frame->narguments];
-        *value = value_describe(&argument_codes);
-        value_fetch(value, &arguments);
-        int length;
-        const char *name = next_name(&names, &length);
-        line_print(&trace.line, "%s%.*s=", frame->narguments++ ? ", " : "", length, name);
-        value_print(&trace.line, value, frame->arguments);
-    }
+    frame->narguments = print_arguments(&trace.line, argument_codes, names, &arguments, frame->arguments);
     va_end(arguments);
     line_print(&trace.line, ")");
     trace.unfinished = frame;

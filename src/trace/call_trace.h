@@ -15,6 +15,20 @@ void call_trace_enter(struct call *call, const char *function, const char *resul
 /* Ends a call that the call trace or the recorder has marked as traced. */
 void call_trace_return(const struct call *call);
 
+/* The arguments of the last call that can start a request, as the trace prints them, for its event set. */
+struct call_arguments {
+    char text[1024];
+};
+
+extern struct call_arguments call_arguments;
+/* Set once there is a connector that can leave work unfinished. */
+extern bool call_arguments_wanted;
+
+void call_arguments_keep(const char *argument_codes, const char *names, ...) __attribute__((cold));
+
+/* Such calls start with the caller's file, function and line. The compiler decides this. */
+#define CALL_CAN_START_REQUEST(codes) (__builtin_strncmp(codes, "*s*sIu", 6) == 0)
+
 /* Reads HDF5_DEBUG. */
 void call_trace_init(void);
 void call_trace_shutdown(void);
@@ -28,6 +42,8 @@ void call_trace_shutdown(void);
     do {                                                                                  \
         if (UNLIKELY(call_trace_on))                                                      \
             call_trace_enter(&call_, __func__, result, codes, #__VA_ARGS__, __VA_ARGS__); \
+        if (CALL_CAN_START_REQUEST(codes) && call_arguments_wanted)                       \
+            call_arguments_keep(codes, #__VA_ARGS__, __VA_ARGS__);                        \
     } while (0)
 #define H5TRACE2  H5TRACE1
 #define H5TRACE3  H5TRACE1

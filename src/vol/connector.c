@@ -2,6 +2,7 @@
 
 #include "base/plugin.h"
 #include "plist/fapl.h"
+#include "trace/call_trace.h"
 #include "vol/drishti.h"
 #include "vol/native.h"
 #include "vol/pass_through.h"
@@ -87,6 +88,7 @@ connector_register(const H5VL_class_t *cls, hid_t vipl_id, enum id_holder holder
     if (cls->initialize && cls->initialize(vipl_id) < 0)
         return FAIL(VOL, CANTINIT, "the VOL connector '%s' cannot start", cls->name);
     TRY(connector->id = id_register(H5I_VOL, connector, holder));
+    call_arguments_wanted |= cls->request_cls.wait && cls->request_cls.wait != pass_through_class.request_cls.wait;
     return TAKE(connector)->id;
 }
 

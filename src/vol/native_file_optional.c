@@ -106,7 +106,7 @@ static int
 handle_atomicity(struct container *container, int operation, const H5VL_native_file_optional_args_t *args)
 {
     struct store *store = container->store;
-    if (!store_comm(store))
+    if (driver_extras(store_driver(store)) != &mpio_extras)
         return FAIL(FILE, BADVALUE, "incorrect VFL driver, does not support MPI atomicity mode");
     if (operation == H5VL_NATIVE_FILE_SET_MPI_ATOMICITY) {
         TRY(mpio_set_atomicity(store_driver(store), args->set_mpi_atomicity.flag));

@@ -11,6 +11,8 @@ enum {
 
 static int stacked_nscalar_calls, stacked_nvector_calls, stacked_nselection_calls;
 
+static hid_t stacked_inner_driver; /* in place of sec2 */
+
 struct stacked_file {
     H5FD_t head;
     H5FD_t *inner;
@@ -22,7 +24,7 @@ static H5FD_t *
 stacked_open(const char *name, unsigned flags, hid_t fapl_id, haddr_t max_address)
 {
     hid_t inner_fapl_id = H5Pcopy(fapl_id);
-    H5Pset_fapl_sec2(inner_fapl_id);
+    H5Pset_driver(inner_fapl_id, stacked_inner_driver ? stacked_inner_driver : H5FD_SEC2, NULL);
     H5FD_t *inner;
     H5E_BEGIN_TRY inner = H5FDopen(name, flags, inner_fapl_id, max_address);
     H5E_END_TRY
@@ -62,6 +64,18 @@ stacked_truncate(H5FD_t *file, hid_t dxpl_id, bool closing)
     return H5FDtruncate(INNER(file), dxpl_id, closing);
 }
 
+static herr_t
+stacked_query(const H5FD_t *file, unsigned long *flags)
+{
+    *flags = file ? INNER(file)->feature_flags & H5FD_FEAT_HAS_MPI : 0;
+    return 0;
+}
+static herr_t
+stacked_control(H5FD_t *file, uint64_t operation, uint64_t flags, const void *input, void **output)
+{
+    return H5FDctl(INNER(file), operation, flags, input, output);
+}
+
 #define STACKED_TRANSFERS(verb, memory)                                                                                \
     static herr_t stacked_##verb(H5FD_t *file, H5FD_mem_t type, hid_t dxpl_id, haddr_t addr, size_t nbytes,            \
                                  memory *bytes)                                                                        \
@@ -96,6 +110,8 @@ static const H5FD_class_t stacked_class = {
     .fapl_size = sizeof(int),
     .open = stacked_open,
     .close = stacked_close,
+    .query = stacked_query,
+    .ctl = stacked_control,
     .get_eoa = stacked_get_eoa,
     .set_eoa = stacked_set_eoa,
     .get_eof = stacked_get_eof,
