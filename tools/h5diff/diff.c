@@ -7,18 +7,11 @@
 void
 diff_say(struct diff *diff, const char *format, ...)
 {
-    char *text;
     va_list arguments;
     va_start(arguments, format);
-    int length = vasprintf(&text, format, arguments);
+    text_format_list(&diff->out->text, format, arguments);
     va_end(arguments);
-    if (length < 0) {
-        diff->findings |= FOUND_ERROR;
-        return;
-    }
-    text_bytes(&diff->out->text, text, (size_t)length);
-    output_bound(diff->out);
-    free(text);
+    transcript_bound(diff->out);
 }
 
 int
@@ -27,16 +20,13 @@ diff_fail(struct diff *diff, const char *format, ...)
     diff->findings |= FOUND_ERROR;
     if (diff->is_trial || diff->team->rank > 0)
         return -1;
-    char *text;
+    AUTO(text) text = {0};
     va_list arguments;
     va_start(arguments, format);
-    int length = vasprintf(&text, format, arguments);
+    text_format_list(&text, format, arguments);
     va_end(arguments);
-    output_flush(diff->out);
-    tool_library_error("%s", length < 0 ? format : text);
-    if (length >= 0)
-        free(text);
-    return -1;
+    transcript_flush(diff->out);
+    return tool_library_error("%.*s", (int)text.length, text.bytes);
 }
 
 void
@@ -104,12 +94,12 @@ conclude(struct diff *diff)
 static int
 compare_files(const struct team *team, const struct options *options)
 {
-    AUTO(output) out = {.kind = team->rank == 0 && !options->is_quiet ? OUTPUT_PRINTED : OUTPUT_DISCARDED};
+    AUTO(transcript) out = {.kind = team->rank == 0 && !options->is_quiet ? TRANSCRIPT_PRINTED : TRANSCRIPT_DISCARDED};
     struct diff diff = {.options = options, .team = team, .out = &out};
     if (open_file(&diff, 0) == 0 && open_file(&diff, 1) == 0)
         walk_compare(&diff);
     int code = conclude(&diff);
-    output_flush(&out);
+    transcript_flush(&out);
     tool_close_indirect(&diff.files[0]);
     tool_close_indirect(&diff.files[1]);
     return code;

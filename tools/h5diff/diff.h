@@ -9,7 +9,7 @@
 #define H5DIFF_DIFF_H
 
 #include "h5diff/options.h"
-#include "h5diff/output.h"
+#include "h5diff/transcript.h"
 
 /* The processes that compare. A team of one needs no functions. */
 struct team {
@@ -37,7 +37,7 @@ struct diff {
     const struct options *options;
     const struct team *team;
     hid_t files[2];
-    struct output *out;
+    struct transcript *out;
     unsigned findings;
     bool is_trial;
     bool is_broken;                  /* a spool has failed, so nothing more is compared */

@@ -88,9 +88,7 @@ set_tolerance(struct options *options, enum tolerance tolerance, const char *tex
 static int
 set_verbosity(struct options *options, int argc, char **argv)
 {
-    const char *text = optarg;
-    if (!text && optind + 2 < argc && isdigit((unsigned char)argv[optind][0]) && !argv[optind][1])
-        text = argv[optind++];
+    const char *text = tool_verbosity_argument(argc, argv);
     uint64_t level = 0;
     options->is_verbose = true;
     if (text && tool_parse_number("-v", text, &level) < 0)

@@ -15,7 +15,7 @@ share_finish(struct diff *diff, struct share *share)
         return 0;
     diff->is_broken = true;
     H5Eclear2(H5E_DEFAULT);
-    return diff_fail(diff, "cannot keep the output in a temporary file in %s: %s", output_directory(),
+    return diff_fail(diff, "cannot keep the output in a temporary file in %s: %s", transcript_directory(),
                      strerror(share->spool.error ? share->spool.error : (int)(errors[1] / errors[0])));
 }
 
@@ -26,20 +26,20 @@ share_run(struct diff *diff, struct share *share, uint64_t nunits, uint64_t (*at
     const struct team *team = diff->team;
     const struct diff outer = *diff;
     share->outcomes = tool_allocate(nunits, sizeof *share->outcomes);
-    share->spool.kind = OUTPUT_SPOOLED;
+    share->spool.kind = TRANSCRIPT_SPOOLED;
     diff->out = &share->spool;
     diff->is_trial = true;
     for (uint64_t unit = (uint64_t)team->rank; unit < nunits && !share->spool.error; unit += (uint64_t)team->size) {
         struct outcome *outcome = &share->outcomes[unit];
-        uint64_t before = output_nbytes(&share->spool);
+        uint64_t before = transcript_nbytes(&share->spool);
         diff->findings = attempt ? 0 : FOUND_ERROR;
         outcome->count = attempt ? attempt(data, unit) : 0;
         outcome->findings = diff->findings;
-        outcome->text_nbytes = output_nbytes(&share->spool) - before;
+        outcome->text_nbytes = transcript_nbytes(&share->spool) - before;
         progress_show("comparing", unit, nunits);
     }
     *diff = outer;
-    output_rewind(&share->spool);
+    transcript_rewind(&share->spool);
     team->sum((uint64_t *)share->outcomes, nunits * (sizeof *share->outcomes / sizeof(uint64_t)));
     return share_finish(diff, share);
 }
@@ -55,14 +55,14 @@ share_deliver(struct diff *diff, struct share *share, uint64_t unit, bool is_wan
         nbytes = MIN(left, MESSAGE_NBYTES);
         char *room = text_room(&diff->out->text, nbytes);
         if (team->rank == owner)
-            output_take(&share->spool, room, nbytes);
+            transcript_take(&share->spool, room, nbytes);
         else
             team->receive(owner, room, nbytes);
         if (team->rank != 0)
             team->send_to_first(room, nbytes);
         else if (is_wanted)
             diff->out->text.length += nbytes;
-        output_bound(diff->out);
+        transcript_bound(diff->out);
     }
 }
 
@@ -70,7 +70,7 @@ void
 share_release(struct share *share)
 {
     free(share->outcomes);
-    output_release(&share->spool);
+    transcript_release(&share->spool);
 }
 
 bool

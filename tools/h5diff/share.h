@@ -11,7 +11,7 @@ struct outcome {
 /* Zero-initialise it. */
 struct share {
     struct outcome *outcomes; /* of all units, on every rank */
-    struct output spool;
+    struct transcript spool;
 };
 
 /*

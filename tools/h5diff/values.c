@@ -65,7 +65,7 @@ start_line(struct values *values, bool is_relative)
         diff->findings |= is_relative ? FOUND_RELATIVE_HEADING : FOUND_PLAIN_HEADING;
     values->has_heading |= !values->names.of[0];
     values_say_heading(values, is_relative);
-    output_bound(diff->out);
+    transcript_bound(diff->out);
     if (values->shape->rank)
         add_position(values, &diff->out->text);
     return &diff->out->text;
@@ -139,14 +139,7 @@ compare_string_pointers(struct values *values, const uint8_t *a, const uint8_t *
 static __int128
 load_integer(const uint8_t *bytes, size_t nbytes, bool is_signed)
 {
-    union {
-        uint8_t u8;
-        uint16_t u16;
-        uint32_t u32;
-        uint64_t u64;
-    } word;
-    memcpy(&word, bytes, nbytes);
-    uint64_t value = nbytes == 1 ? word.u8 : nbytes == 2 ? word.u16 : nbytes == 4 ? word.u32 : word.u64;
+    uint64_t value = load_unsigned(bytes, nbytes);
     bool is_negative = is_signed && value >> (8 * nbytes - 1);
     return is_negative ? (__int128)value - ((__int128)1 << 8 * nbytes) : value;
 }

@@ -1,5 +1,6 @@
 /* The creation properties of datasets (-p) and of the file (-B). */
 #include "h5dump/dump.h"
+#include "lib/flow.h"
 #include "lib/storage.h"
 
 static const char *

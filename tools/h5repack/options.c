@@ -1,7 +1,5 @@
 #include "h5repack/options.h"
 
-#include <ctype.h>
-
 enum {
     OPTION_MERGE = 256,
     OPTION_PRUNE,
@@ -158,9 +156,7 @@ take_number(struct options *options, int code)
 static void
 take_verbosity(struct options *options, int argc, char **argv)
 {
-    const char *level = optarg;
-    if (!level && optind + 2 < argc && isdigit((unsigned char)argv[optind][0]) && !argv[optind][1])
-        level = argv[optind++];
+    const char *level = tool_verbosity_argument(argc, argv);
     options->verbosity = level && strcmp(level, "2") == 0 ? 2 : 1;
 }
 

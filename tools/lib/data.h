@@ -22,7 +22,5 @@ int data_write_binary(struct output *out, enum binary_form form, bool with_regio
 
 /* Adds the blocks or points of a selection, with a place to break the line after each. */
 void text_selection(struct text *text, hid_t space, bool with_labels);
-/* Starts a line with text that has such places. */
-void output_filled(struct output *out, const struct style *style, unsigned level, struct text *text);
 
 #endif

@@ -1,5 +1,6 @@
 #include "lib/tool.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <stdarg.h>
 
@@ -103,6 +104,13 @@ tool_next_option(int argc, char **argv, const char *letters, const struct option
     /* getopt's own messages are one line each, and start with this name. */
     argv[0] = (char *)program;
     return getopt_long(argc, argv, letters, options, NULL);
+}
+
+const char *
+tool_verbosity_argument(int argc, char **argv)
+{
+    bool is_next = !optarg && optind + 2 < argc && isdigit((unsigned char)argv[optind][0]) && !argv[optind][1];
+    return is_next ? argv[optind++] : optarg;
 }
 
 int

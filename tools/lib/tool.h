@@ -36,6 +36,8 @@ const char *tool_cause(void);
 
 /* getopt_long, whose '?' means that the mistake has been reported in one line. */
 int tool_next_option(int argc, char **argv, const char *letters, const struct option *options);
+/* The level of -v: optarg, or a digit as the next word if two operands still follow it. NULL if there is none. */
+const char *tool_verbosity_argument(int argc, char **argv);
 /* A whole number that is not negative. Otherwise reports the mistake, naming the option, and returns -1. */
 int tool_parse_number(const char *option, const char *text, uint64_t *out);
 
@@ -43,6 +45,32 @@ void *tool_allocate(size_t count, size_t size); /* zeroed */
 void *tool_resize(void *memory, size_t count, size_t size);
 char *tool_copy(const char *text);
 char *tool_format(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* A native unsigned integer of up to 8 bytes, at any alignment. */
+static inline uint64_t
+load_unsigned(const uint8_t *bytes, size_t nbytes)
+{
+    union {
+        uint8_t u8;
+        uint16_t u16;
+        uint32_t u32;
+        uint64_t u64;
+    } number;
+    switch (nbytes) {
+    case 1:
+        return *bytes;
+    case 2:
+        memcpy(&number, bytes, 2);
+        return number.u16;
+    case 4:
+        memcpy(&number, bytes, 4);
+        return number.u32;
+    default:
+        number.u64 = 0;
+        memcpy(&number, bytes, MIN(nbytes, 8));
+        return number.u64;
+    }
+}
 
 /* A growable array; zero-initialise it and free its items. */
 #define LIST(type)              \

@@ -6,31 +6,6 @@
 #include "lib/catalog.h"
 #include "lib/output.h"
 
-static uint64_t
-load_unsigned(const uint8_t *bytes, size_t nbytes)
-{
-    union {
-        uint8_t u8;
-        uint16_t u16;
-        uint32_t u32;
-        uint64_t u64;
-    } number;
-    switch (nbytes) {
-    case 1:
-        return *bytes;
-    case 2:
-        memcpy(&number, bytes, 2);
-        return number.u16;
-    case 4:
-        memcpy(&number, bytes, 4);
-        return number.u32;
-    default:
-        number.u64 = 0;
-        memcpy(&number, bytes, MIN(nbytes, 8));
-        return number.u64;
-    }
-}
-
 static int
 compare_values(const void *a, const void *b)
 {
