@@ -85,13 +85,6 @@ blob_put(uint8_t *at, size_t length_nbytes, size_t index, const void *bytes, siz
         memcpy(at + head_nbytes(length_nbytes), bytes, nbytes);
 }
 
-static void
-id_put(uint8_t *id, struct encoding encoding, haddr_t addr, size_t index)
-{
-    store_address(id, encoding.address_nbytes, addr);
-    store_uint(id + encoding.address_nbytes, 4, index);
-}
-
 static int
 check_blob_size(struct encoding encoding, size_t nbytes)
 {
@@ -330,7 +323,7 @@ put(struct container *container, const void *bytes, size_t nbytes, uint8_t *id)
     size_t index = next_index(collection), offset = collection->end;
     TRY(collection_note(collection, index, offset, needed));
     blob_put(block->bytes + offset, length_nbytes, index, bytes, nbytes);
-    id_put(id, container->encoding, block->addr, index);
+    blob_id_put(id, container->encoding, block->addr, index);
     heap->put_nbytes += needed;
     return 0;
 }
@@ -435,6 +428,28 @@ global_heap_discard(void *container, const uint8_t *id)
     return WHOLE((struct container *)container, discard(container, id));
 }
 
+int
+global_heap_measure(struct container *container, haddr_t addr, size_t *nblobs, size_t *nbytes)
+{
+    const struct block *block = collection_load(container, addr);
+    TRY_POINTER(block);
+    *nbytes = block->nbytes;
+    *nblobs = 0;
+    VECTOR_EACH (offset, &((const struct collection *)block->view)->offsets)
+        *nblobs += *offset != 0;
+    return 0;
+}
+
+int
+global_heap_free(struct container *container, haddr_t addr, size_t nbytes)
+{
+    struct global_heap *heap = heap_of(container);
+    TRY(heap ? roomy_set(heap, addr, 0) : -1);
+    if (heap->current == addr)
+        heap->current = HADDR_UNDEF;
+    return store_free(container->store, H5FD_MEM_GHEAP, addr, nbytes);
+}
+
 void
 global_heap_release(struct container *container)
 {
@@ -474,7 +489,7 @@ blob_pack_put(void *data, const void *bytes, size_t nbytes, uint8_t *id)
     }
     TRY(buffer_resize(&pack->bytes, offset + needed));
     blob_put(pack->bytes.bytes + offset, length_nbytes, ++pack->count, bytes, nbytes);
-    id_put(id, pack->encoding, pack->base + pack->collection, pack->count);
+    blob_id_put(id, pack->encoding, pack->base + pack->collection, pack->count);
     return 0;
 }
 

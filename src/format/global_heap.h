@@ -15,6 +15,13 @@ blob_id_nbytes(struct encoding encoding)
     return encoding.address_nbytes + 4u;
 }
 
+static inline void
+blob_id_put(uint8_t *id, struct encoding encoding, haddr_t collection, size_t index)
+{
+    store_address(id, encoding.address_nbytes, collection);
+    store_uint(id + encoding.address_nbytes, 4, index);
+}
+
 /* The blob callbacks of struct type_file. Their first argument is a struct container. None of them settles. */
 int global_heap_put(void *container, const void *bytes, size_t nbytes, uint8_t *id);
 int global_heap_get(void *container, const uint8_t *id, struct buffer *out);
@@ -25,6 +32,9 @@ int global_heap_view(struct container *container, const uint8_t *id, struct curs
 
 /* Replaces a blob's bytes by as many others. */
 int global_heap_overwrite(struct container *container, const uint8_t *id, const void *bytes);
+/* For the collection at an address. The second discards all its blobs without reading it, and needs its size. */
+int global_heap_measure(struct container *container, haddr_t addr, size_t *nblobs, size_t *nbytes);
+int global_heap_free(struct container *container, haddr_t addr, size_t nbytes);
 /* Frees container->global_heap. Writes nothing. */
 void global_heap_release(struct container *container);
 

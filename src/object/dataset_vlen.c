@@ -31,15 +31,10 @@ read_batches(struct dataset *dataset, const struct type *type, const struct spac
     hsize_t batch_count = MIN(selection->nselected, divide_up(BATCH_NBYTES, type->nbytes));
     AUTO_FREE void *buffer = memory_allocate(batch_count, type->nbytes);
     TRY_POINTER(buffer);
-    LOCAL_SPACE(positions);
-    LOCAL_SPACE(window);
-    TRY(space_init(&positions, 1, &selection->nselected, NULL));
-    space_init_extent(&window, &positions);
     for (hsize_t first = 0; first < selection->nselected; first += batch_count) {
         hsize_t count = MIN(batch_count, selection->nselected - first);
-        selection_set_block(&window, &first, &count);
         LOCAL_SPACE(batch);
-        TRY(selection_project(&positions, selection, &window, &batch));
+        TRY(selection_slice(selection, first, count, &batch));
         memset(buffer, 0, count * type->nbytes);
         struct transfer_entry entry = {.memory_type = type, .file_space = &batch, .buffer = buffer};
         int status = virtual_transfer_any(dataset, TRANSFER_READ, entry, dxpl_id);

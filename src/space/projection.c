@@ -182,3 +182,14 @@ selection_project(const struct space *source, const struct space *target, const 
     return source->kind == SELECTION_POINTS ? project_points(source, window, out)
                                             : project_hyperslab(source, window, out);
 }
+
+int
+selection_slice(const struct space *space, hsize_t first, hsize_t count, struct space *out)
+{
+    LOCAL_SPACE(positions);
+    LOCAL_SPACE(window);
+    TRY(space_init(&positions, 1, &space->nselected, NULL));
+    space_init_extent(&window, &positions);
+    selection_set_block(&window, &first, &count);
+    return selection_project(&positions, space, &window, out);
+}

@@ -88,5 +88,7 @@ void selection_fill(const struct space *space, const void *element, size_t eleme
  */
 int selection_project(const struct space *source, const struct space *target, const struct space *window,
                       struct space *out);
+/* Projects the elements at some consecutive positions. */
+int selection_slice(const struct space *space, hsize_t first, hsize_t count, struct space *out);
 
 #endif

@@ -45,18 +45,6 @@ put(void *data, const void *bytes, size_t nbytes, uint8_t *id)
     return blob_pack_put(&writer->pack, bytes, nbytes, id);
 }
 
-static int
-get(void *data, const uint8_t *id, struct buffer *out)
-{
-    return global_heap_get(((struct blob_writer *)data)->container, id, out);
-}
-
-static int
-keep(void *data UNUSED, const uint8_t *id UNUSED)
-{
-    return 0;
-}
-
 struct measuring {
     const struct job *job;
     struct scratch scratch;
@@ -86,8 +74,10 @@ measure(struct blob_writer *writer, const struct job *jobs, size_t count)
         for (size_t i = 0; i < count && status == 0; i++) {
             measuring.job = &jobs[i];
             if (jobs[i].storage->type->has_blobs && job_is_filtered(&jobs[i]) == filtered &&
-                jobs[i].storage->layout.class != H5D_VIRTUAL)
+                jobs[i].storage->layout.class != H5D_VIRTUAL) {
+                blob_sweep_survey(&writer->replaced, &jobs[i]);
                 status = job_plan(&jobs[i], measure_tile, &measuring);
+            }
         }
     }
     scratch_release(&measuring.scratch);
@@ -114,13 +104,16 @@ blob_writer_prepare(struct blob_writer *writer, struct transfer *transfer, const
                     struct container *container)
 {
     const struct comm *comm = store_comm(container->store);
-    *writer = (struct blob_writer){.container = container, .pack.encoding = container->encoding, .is_measuring = true};
+    *writer = (struct blob_writer){.container = container,
+                                   .pack.encoding = container->encoding,
+                                   .is_measuring = true,
+                                   .replaced.container = container};
     if (count)
         writer->type_file = *jobs->storage->type_file;
     writer->type_file.blobs = writer;
     writer->type_file.blob_put = put;
-    writer->type_file.blob_get = get;
-    writer->type_file.blob_discard = keep;
+    writer->type_file.blob_get = NULL;
+    writer->type_file.blob_discard = NULL;
     transfer->blob_file = &writer->type_file;
     AUTO_FREE uint64_t *sizes = memory_allocate((size_t)comm->size, sizeof *sizes);
     if (comm_agree(comm, sizes ? measure(writer, jobs, count) : -1) < 0 || !sizes)
@@ -134,13 +127,17 @@ blob_writer_prepare(struct blob_writer *writer, struct transfer *transfer, const
 int
 blob_writer_finish(struct blob_writer *writer)
 {
-    TRY(end_pack(writer));
-    return writer->nwritten == writer->packs.count ? 0 : buffers_changed();
+    int status = end_pack(writer);
+    if (status == 0 && writer->nwritten != writer->packs.count)
+        status = buffers_changed();
+    TRY(comm_agree(store_comm(writer->container->store), status));
+    return blob_sweep_finish(&writer->replaced);
 }
 
 void
 blob_writer_release(struct blob_writer *writer)
 {
+    blob_sweep_release(&writer->replaced);
     blob_pack_release(&writer->pack);
     free(writer->packs.items);
 }

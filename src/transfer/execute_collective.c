@@ -223,7 +223,7 @@ write_all(struct collective *collective)
         TRY(filtered_write_collective(execution->jobs, execution->count, execution->container,
                                       collective->makes_collective_requests));
     if (packs_blobs)
-        TRY(comm_agree(collective->comm, blob_writer_finish(&collective->blobs)));
+        TRY(blob_writer_finish(&collective->blobs));
     if (collective->features & HAS_COMPACT && has_peers)
         TRY(compact_merge(execution->container));
     return store_end_change(execution->container->store);

@@ -1,5 +1,6 @@
 /* Giving a deleted dataset's space back. */
 #include "store/raw.h"
+#include "transfer/blob_sweep.h"
 #include "transfer/chunk.h"
 #include "transfer/chunk_cache.h"
 #include "transfer/compact.h"
@@ -9,31 +10,53 @@ enum {
     SLICE_NBYTES = 1 << 20
 };
 
+struct discarding {
+    struct storage *storage;
+    const struct type_file *file;
+};
+
 static int
 discard_in_chunk(void *data, const hsize_t *place, const struct chunk_record *record UNUSED)
 {
-    struct storage *storage = data;
+    const struct discarding *discarding = data;
+    struct storage *storage = discarding->storage;
     AUTO_FREE uint8_t *image = chunk_image_load(storage, &(struct filter_options){0}, place);
-    return image ? type_discard_blobs(storage->type, storage->type_file, image, chunk_nelements(storage)) : -1;
+    return image ? type_discard_blobs(storage->type, discarding->file, image, chunk_nelements(storage)) : -1;
 }
 
 static int
-discard_blobs(struct storage *storage)
+discard_blobs(struct discarding *discarding)
 {
+    const struct storage *storage = discarding->storage;
     const struct layout *layout = &storage->layout;
     const size_t size = storage->type->nbytes;
     if (layout->class == H5D_CHUNKED)
-        return chunk_index_iterate(storage->index, discard_in_chunk, storage);
+        return chunk_index_iterate(storage->index, discard_in_chunk, discarding);
     if (layout->class == H5D_COMPACT)
-        return type_discard_blobs(storage->type, storage->type_file, layout->compact, storage->space.nelements);
+        return type_discard_blobs(storage->type, discarding->file, layout->compact, storage->space.nelements);
     AUTO(buffer) slice = {0};
     for (hsize_t done = 0, count; layout->addr != HADDR_UNDEF && done < storage->space.nelements; done += count) {
         count = MIN(storage->space.nelements - done, SLICE_NBYTES / size + 1);
         TRY(buffer_resize(&slice, count * size));
         TRY(store_read_raw(storage->container->store, layout->addr + done * size, slice.nbytes, slice.bytes));
-        TRY(type_discard_blobs(storage->type, storage->type_file, slice.bytes, count));
+        TRY(type_discard_blobs(storage->type, discarding->file, slice.bytes, count));
     }
     return 0;
+}
+
+/* Values that cannot be read only keep their space. Of several ranks, the first reads for all. */
+static int
+free_blobs(struct storage *storage)
+{
+    const struct comm *peers = storage_peers(storage);
+    const struct type_file *own = storage->type_file;
+    AUTO(blob_sweep) sweep = {.container = storage->container};
+    const struct type_file noting = blob_sweep_file(&sweep, own);
+    const size_t depth = error_depth();
+    if (comm_rank(peers) == 0 && discard_blobs(&(struct discarding){storage, peers ? &noting : own}) < 0 &&
+        store_check_writable(storage->container->store) == 0)
+        error_rewind(depth);
+    return peers ? blob_sweep_finish(&sweep) : store_check_writable(storage->container->store);
 }
 
 static int
@@ -53,12 +76,8 @@ storage_delete(struct storage *storage)
         return 0;
     if (!storage->index)
         TRY(storage_attach(storage));
-    /* Values that cannot be read only keep their space, and so do those that every rank would have to read. */
-    const size_t depth = error_depth();
-    if (storage->type->has_blobs && !storage_peers(storage) && discard_blobs(storage) < 0) {
-        TRY(store_check_writable(store));
-        error_rewind(depth);
-    }
+    if (storage->type->has_blobs)
+        TRY(free_blobs(storage));
     if (layout->class == H5D_COMPACT)
         return 0;
     if (layout->class == H5D_CONTIGUOUS)

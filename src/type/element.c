@@ -101,5 +101,5 @@ discard_part(void *data, const struct type *part, uint8_t *bytes)
 int
 type_discard_blobs(const struct type *type, const struct type_file *file, void *elements, size_t count)
 {
-    return type_visit_parts(type, elements, count, discard_part, (void *)file);
+    return file->blob_discard ? type_visit_parts(type, elements, count, discard_part, (void *)file) : 0;
 }

@@ -14,7 +14,7 @@ int type_visit_parts(const struct type *type, void *elements, size_t count,
 /* Frees what elements in the memory form point to, with the context's free function, and empties them. */
 int type_reclaim(const struct type *type, const struct conversion_context *context, void *elements, size_t count);
 
-/* Discards the blobs, nested ones too, that elements in the file form point to. */
+/* Discards the blobs, nested ones too, that elements in the file form point to, if the file has a way. */
 int type_discard_blobs(const struct type *type, const struct type_file *file, void *elements, size_t count);
 
 /* Reads a blob that should have that size. */
