@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "driver/member.h"
-#include "driver/sec2.h"
+#include "driver/posix.h"
 #include "plist/file_image.h"
 
 enum {

@@ -3,7 +3,7 @@
 #define DRIVER_WRAPPER_H
 
 #include "driver/member.h"
-#include "driver/sec2.h"
+#include "driver/posix.h"
 
 /* The start of such a driver's file. */
 struct wrapper {

@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "driver/mpio.h"
-#include "driver/sec2.h"
+#include "driver/posix.h"
 #include "format/superblock.h"
 #include "object/group.h"
 #include "object/mount.h"

@@ -1,4 +1,7 @@
-/* Converting elements from one datatype to another. */
+/*
+ * Converting elements from one datatype to another. A conversion is found once and cached, and takes packed elements of
+ * any alignment.
+ */
 #ifndef TYPE_CONVERSION_H
 #define TYPE_CONVERSION_H
 
