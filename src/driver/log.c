@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <time.h>
 
+#include "driver/sec2.h"
 #include "driver/wrapper.h"
 
 enum operation {
