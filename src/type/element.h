@@ -1,4 +1,7 @@
-/* Walking the variable-length values and references inside packed elements. */
+/*
+ * Walking the variable-length values and references inside packed elements. Counts that come from a file are checked
+ * against their blob before they are used.
+ */
 #ifndef TYPE_ELEMENT_H
 #define TYPE_ELEMENT_H
 

@@ -9,7 +9,7 @@
 static const H5I_type_t object_types[] = {H5I_ATTR, H5I_DATASET, H5I_GROUP, H5I_FILE};
 
 struct vol_object *
-vol_wrong_id(hid_t id UNUSED, H5I_type_t type)
+vol_wrong_id(H5I_type_t type)
 {
     return FAIL_NULL(ARGS, BADTYPE, "not %s ID",
                      type == H5I_FILE      ? "a file"

@@ -33,14 +33,14 @@ void vol_module_shutdown(void);
 /* These push an error and return NULL if the ID is something else. */
 struct connector *connector_from_id(hid_t id);
 struct vol_object *vol_object_from_any_id(hid_t id);
-struct vol_object *vol_wrong_id(hid_t id, H5I_type_t type) __attribute__((cold));
+struct vol_object *vol_wrong_id(H5I_type_t type) __attribute__((cold));
 
 /* For any type but H5I_DATATYPE. */
 static inline struct vol_object *
 vol_object_from_id(hid_t id, H5I_type_t type)
 {
     struct vol_object *object = id_object(id, type);
-    return LIKELY(object) ? object : vol_wrong_id(id, type);
+    return LIKELY(object) ? object : vol_wrong_id(type);
 }
 
 /* As vol_object_from_any_id, but pushes no error. */
