@@ -1,4 +1,7 @@
-/* One chunk at a time: its place in the grid, its image in memory, and its bytes in the file. */
+/*
+ * One chunk at a time: its place in the grid, its image in memory, and its bytes in the file. A filtered chunk is never
+ * rewritten in place, so the last commit stays whole.
+ */
 #ifndef TRANSFER_CHUNK_H
 #define TRANSFER_CHUNK_H
 

@@ -1,4 +1,7 @@
-/* Running the checked jobs of one file, and saying what was done. */
+/*
+ * Running the checked jobs of one file, and saying what was done. A collective execution has the same result on every
+ * rank, and its report comes from the code that moved the data.
+ */
 #ifndef TRANSFER_EXECUTION_H
 #define TRANSFER_EXECUTION_H
 

@@ -1,4 +1,4 @@
-/* Contiguous values that lie in a list of other files, end to end. */
+/* Contiguous values that lie in a list of other files, end to end. At most one of them is open at a time. */
 #ifndef TRANSFER_EXTERNAL_H
 #define TRANSFER_EXTERNAL_H
 

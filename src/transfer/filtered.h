@@ -1,4 +1,7 @@
-/* The executors for filtered chunks. Each takes all the jobs of one file, and serves those that have a pipeline. */
+/*
+ * The executors for filtered chunks. Each takes all the jobs of one file, and serves those that have a pipeline. They
+ * hold a bounded group of chunks at a time, whatever the size of the transfer.
+ */
 #ifndef TRANSFER_FILTERED_H
 #define TRANSFER_FILTERED_H
 

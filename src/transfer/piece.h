@@ -1,4 +1,7 @@
-/* Pieces, the unit in which a transfer is planned, and copying them. */
+/*
+ * Pieces, the unit in which a transfer is planned, and copying them. One piece describes a strided run of any length,
+ * so a regular selection costs no memory for each element.
+ */
 #ifndef TRANSFER_PIECE_H
 #define TRANSFER_PIECE_H
 

@@ -1,4 +1,7 @@
-/* What transfers keep for each open MPI-IO file, and the list of those files. */
+/*
+ * What transfers keep for each open MPI-IO file, and the list of those files. The list has the same order on every
+ * rank, which is what lets a call name several files.
+ */
 #ifndef TRANSFER_TRANSFER_FILE_H
 #define TRANSFER_TRANSFER_FILE_H
 

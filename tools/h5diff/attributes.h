@@ -1,4 +1,4 @@
-/* Comparing attributes. */
+/* Comparing attributes, which are paired by name and read whole. */
 #ifndef H5DIFF_ATTRIBUTES_H
 #define H5DIFF_ATTRIBUTES_H
 

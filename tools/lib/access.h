@@ -1,4 +1,7 @@
-/* Opening files, with the options that choose a driver or a connector. */
+/*
+ * Opening files, with the options that choose a driver or a connector. A failure comes with its cause in words, so that
+ * every tool reports it in one line.
+ */
 #ifndef TOOLS_ACCESS_H
 #define TOOLS_ACCESS_H
 

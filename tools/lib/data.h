@@ -1,4 +1,7 @@
-/* The values of a dataset or attribute, as filled lines of text or as raw bytes. */
+/*
+ * The values of a dataset or attribute, as filled lines of text or as raw bytes. A dataset is read a bounded batch at a
+ * time, and a failure is reported with the object's name.
+ */
 #ifndef TOOLS_DATA_H
 #define TOOLS_DATA_H
 

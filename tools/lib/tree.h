@@ -1,4 +1,7 @@
-/* Walking the links and attributes of a file, and recognising objects that have been met before. */
+/*
+ * Walking the links and attributes of a file, and recognising objects that have been met before. A walk enters each
+ * group once, so it ends in a file whose links form a circle.
+ */
 #ifndef TOOLS_TREE_H
 #define TOOLS_TREE_H
 
