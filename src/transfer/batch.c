@@ -203,18 +203,12 @@ vote(struct batch *batch, int status, uint64_t *flags)
     return batch->has_failed ? -1 : 0;
 }
 
-static int
-init_shared_window(struct batch *batch)
-{
-    return window_init_shared(&batch->lists->shared_window, node_of(batch->comm), batch->direction == TRANSFER_READ);
-}
-
 /* A node maps its window when some rank first has pages for it; the posts must then be made anew. */
 static int
 open_shared_window(struct batch *batch)
 {
     uint64_t none = 0;
-    return vote(batch, init_shared_window(batch), &none);
+    return vote(batch, window_init_shared(&batch->lists->shared_window, node_of(batch->comm)), &none);
 }
 
 /* NULL, without an error, if the node has no window yet. */
@@ -225,7 +219,7 @@ find_window(struct batch *batch, struct window **out)
     struct node *node = node_of(batch->comm);
     *out = NULL;
     if (node && node->memory) {
-        TRY(init_shared_window(batch));
+        TRY(window_init_shared(&lists->shared_window, node));
         *out = &lists->shared_window;
     } else if (!node && lists->stretches.count) {
         if (!lists->private_window.bytes)

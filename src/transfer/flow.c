@@ -97,14 +97,13 @@ flow_finish(struct flow *flow, int status)
     return status;
 }
 
-/* As much as a rank's part of a round. */
+/* On one node, what fits in a rank's part of a round along with the metadata between datasets. */
 static size_t
 staging_limit(const struct batch *batch)
 {
     if (!batch->comm)
         return STAGING_NBYTES;
-    return node_of(batch->comm)->is_whole ? window_rank_nbytes(batch->direction == TRANSFER_READ)
-                                          : COLLECTIVE_STAGING_NBYTES;
+    return node_of(batch->comm)->is_whole ? WINDOW_SLOTS_PER_RANK * PAGE_NBYTES / 16 * 13 : COLLECTIVE_STAGING_NBYTES;
 }
 
 /* Room that stays put until the next drain. */

@@ -6,12 +6,6 @@
 
 enum {
     PRIVATE_NSLOTS = 4, /* stays in a core's own cache */
-    /*
-     * On one node. What is read should stay in the cores' caches; writers take turns at the file, so they had better
-     * meet seldom. Between nodes a round costs more, and is as large as it may be.
-     */
-    READ_NSLOTS_PER_RANK = 8,
-    WRITE_NSLOTS_PER_RANK = 16,
     /* Moving this many unwanted bytes costs about as much as one more request. */
     REQUEST_WORTH_NBYTES = 4096,
     /* MPI-IO takes a few hundred bytes to describe each extent of a request. */
@@ -51,28 +45,15 @@ window_init_private(struct window *window)
     return 0;
 }
 
-size_t
-window_rank_nbytes(bool is_for_reading)
-{
-    return (size_t)(is_for_reading ? READ_NSLOTS_PER_RANK : WRITE_NSLOTS_PER_RANK) * PAGE_NBYTES;
-}
-
-static size_t
-shared_nslots(const struct node *node, bool is_for_reading)
-{
-    const size_t per_rank = window_rank_nbytes(is_for_reading) / PAGE_NBYTES;
-    return node->is_whole ? MIN((size_t)node->size * per_rank, WINDOW_MAX_SLOTS) : WINDOW_MAX_SLOTS;
-}
-
 int
-window_init_shared(struct window *window, struct node *node, bool is_for_reading)
+window_init_shared(struct window *window, struct node *node)
 {
-    const size_t nslots = shared_nslots(node, false);
+    const size_t nslots =
+        node->is_whole ? MIN((size_t)node->size * WINDOW_SLOTS_PER_RANK, WINDOW_MAX_SLOTS) : WINDOW_MAX_SLOTS;
     const bool is_new = !node->memory;
     TRY(node_share(node, total_nbytes(nslots, (size_t)node->size)));
     window->node = node;
     lay_out(window, node->memory, nslots);
-    window->nslots = shared_nslots(node, is_for_reading);
     if (is_new && node->rank == 0)
         memset(window->coverage, 0, control_nbytes(nslots));
     return 0;

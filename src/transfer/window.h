@@ -17,6 +17,7 @@ enum {
     PAGE_NBITS = 16,
     PAGE_NBYTES = 1 << PAGE_NBITS,
     PAGE_NWORDS = PAGE_NBYTES / 64,
+    WINDOW_SLOTS_PER_RANK = 32, /* on one node; between nodes a round costs more, so it is as large as it may be */
     WINDOW_MAX_SLOTS = 256
 };
 
@@ -49,11 +50,8 @@ struct window {
 
 /* Both start from a zeroed window. The second is collective over the node. */
 int window_init_private(struct window *window);
-int window_init_shared(struct window *window, struct node *node, bool is_for_reading);
+int window_init_shared(struct window *window, struct node *node);
 void window_release(struct window *window);
-
-/* A rank's part of a round, where all ranks are on one node. */
-size_t window_rank_nbytes(bool is_for_reading);
 
 static inline struct post *
 window_my_post(const struct window *window)
