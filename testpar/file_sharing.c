@@ -266,6 +266,34 @@ TEST(atomic_mode_covers_a_whole_transfer)
     OK(H5Fclose(file));
 }
 
+/* H5Fclose refuses while a dataset is open, and programs that do not look go on to open the file again. */
+TEST(closing_a_forgotten_handle_keeps_what_was_written_since)
+{
+    static char text[1 << 16], read_back[sizeof text];
+    hid_t space = OK(H5Screate_simple(1, (hsize_t[]){sizeof text}, NULL));
+    for (int is_serial = 0; is_serial < 2; is_serial++) {
+        hid_t forgotten = parallel_create("twice.h5");
+        OK(H5Gclose(OK(H5Gcreate2(forgotten, "early", H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT))));
+        OK(H5Fflush(forgotten, H5F_SCOPE_LOCAL));
+        if (!is_serial || rank == nranks - 1) {
+            hid_t file = is_serial ? OK(H5Fopen("./twice.h5", H5F_ACC_RDWR, H5P_DEFAULT))
+                                   : parallel_open("twice.h5", H5F_ACC_RDWR);
+            hid_t later = OK(H5Dcreate2(file, "later", H5T_NATIVE_CHAR, space, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT));
+            OK(H5Dwrite(later, H5T_NATIVE_CHAR, H5S_ALL, H5S_ALL, H5P_DEFAULT, memset(text, 'x', sizeof text)));
+            OK(H5Dclose(later));
+            OK(H5Fclose(file));
+        }
+        MPI_Barrier(MPI_COMM_WORLD);
+        OK(H5Fclose(forgotten));
+        hid_t file = parallel_open("twice.h5", H5F_ACC_RDONLY), later = OK(H5Dopen2(file, "later", H5P_DEFAULT));
+        OK(H5Dread(later, H5T_NATIVE_CHAR, H5S_ALL, H5S_ALL, H5P_DEFAULT, read_back));
+        assert_true(memcmp(read_back, memset(text, 'x', sizeof text), sizeof text) == 0);
+        OK(H5Dclose(later));
+        OK(H5Fclose(file));
+    }
+    OK(H5Sclose(space));
+}
+
 static void
 assert_hint(MPI_Info info, const char *key, const char *expected)
 {
@@ -407,6 +435,7 @@ static const struct CMUnitTest tests[] = {
     cmocka_unit_test(an_id_that_only_some_ranks_hold_does_not_upset_closing),
     cmocka_unit_test(writes_are_seen_after_a_flush_or_in_atomic_mode),
     cmocka_unit_test(atomic_mode_covers_a_whole_transfer),
+    cmocka_unit_test(closing_a_forgotten_handle_keeps_what_was_written_since),
     cmocka_unit_test(hints_reach_mpi_io_and_come_back),
     cmocka_unit_test(several_files_on_several_communicators),
     cmocka_unit_test(one_rank_reads_metadata_for_all),

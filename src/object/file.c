@@ -1,6 +1,7 @@
 #include "object/file.h"
 
 #include <pthread.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "driver/mpio.h"
@@ -191,7 +192,7 @@ static int
 write_back_unasked(void *shared)
 {
     struct file *file = ((struct shared_file *)shared)->handles;
-    return store_comm(file_container(file)->store) ? padding_agree(file) : file_objects_flush(file);
+    return comm_size(store_comm(file_container(file)->store)) > 1 ? padding_agree(file) : file_objects_flush(file);
 }
 
 static int
@@ -268,6 +269,35 @@ find_or_open(const char *name, unsigned flags, hid_t fapl_id, H5FD_t **driver, s
     return *shared ? driver_close(*driver) : 0;
 }
 
+static const char *
+last_part(const char *name)
+{
+    const char *slash = strrchr(name, '/');
+    return slash ? slash + 1 : name;
+}
+
+static bool
+is_same_place(const struct file *a, const struct file *b)
+{
+    struct stat a_status, b_status;
+    return strcmp(last_part(a->name), last_part(b->name)) == 0 &&
+           (strcmp(a->directory, b->directory) == 0 ||
+            (stat(a->directory, &a_status) == 0 && stat(b->directory, &b_status) == 0 &&
+             a_status.st_dev == b_status.st_dev && a_status.st_ino == b_status.st_ino));
+}
+
+static struct file *
+note_twins(struct file *file)
+{
+    struct shared_file *own = file->shared;
+    for (struct shared_file *other = open_files; other; other = other->next)
+        if (other != own && own->flags & other->flags & ACCESS_WRITE &&
+            (store_comm(own->container.store) || store_comm(other->container.store)) &&
+            is_same_place(file, other->handles))
+            own->has_twin = other->has_twin = true;
+    return file;
+}
+
 static struct file *
 file_open_or_create(const char *name, unsigned flags, hid_t fcpl_id, hid_t fapl_id)
 {
@@ -280,7 +310,7 @@ file_open_or_create(const char *name, unsigned flags, hid_t fcpl_id, hid_t fapl_
     if (file && find_or_open(name, flags, fapl_id, &driver, &shared) == 0 &&
         (shared ? check_second_opening(shared, flags, fapl_id) == 0
                 : (shared = shared_open(driver, name, flags, fcpl_id, fapl_id)) != NULL))
-        return handle_attach(file, shared);
+        return note_twins(handle_attach(file, shared));
     if (file)
         handle_destroy(file);
     return NULL;
@@ -325,15 +355,23 @@ file_flush(struct file *file)
     return container_flush(file_container(file), write_back(file));
 }
 
+/* The last commit cuts the file at its end address, which a twin or the parent of a forked child may have passed. */
+static bool
+may_have_grown(const struct shared_file *shared)
+{
+    const struct store *store = shared->container.store;
+    uint64_t answer = shared->has_twin || (shared->is_inherited && shared->mark_at_fork == store_mark(store));
+    return shared->flags & ACCESS_WRITE && (comm_reduce(store_comm(store), COMM_OR, &answer, 1) < 0 || answer);
+}
+
 static int
 shared_close(struct file *last)
 {
     struct shared_file *shared = last->shared, **link = &open_files;
     /* Deleting unlinked objects opens them through the handle, which must not set off another close. */
     last->references++;
-    /* The last commit cuts the file at its end address, which the parent of a forked child may have passed. */
-    bool is_parents = shared->is_inherited && shared->mark_at_fork == store_mark(shared->container.store);
-    int status = is_parents ? file_flush(last) : container_commit_last(&shared->container, write_back(last));
+    int status =
+        may_have_grown(shared) ? file_flush(last) : container_commit_last(&shared->container, write_back(last));
     while (*link != shared)
         link = &(*link)->next;
     *link = shared->next;

@@ -20,6 +20,7 @@ struct shared_file {
     H5F_close_degree_t close_degree;
     struct fapl *fapl; /* a copy of the settings that the file was first opened with */
     bool minimizes_dataset_headers;
+    bool has_twin;         /* it has also been open for writing as another shared file, which MPI-IO allows */
     bool is_inherited;     /* it was open in the parent when this process was forked */
     uint64_t mark_at_fork; /* the store's */
     struct file_objects objects;
