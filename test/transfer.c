@@ -107,6 +107,29 @@ TEST(two_entries_write_different_members_of_the_same_elements)
     OK(H5Tclose(both) | H5Tclose(left) | H5Tclose(right));
 }
 
+TEST(strings_stay_whole_when_a_later_entry_fails)
+{
+    const char *old[] = {"old", "older"}, *new[] = {"new", "newer"}, *other[] = {"other", "another"};
+    char *read_back[2];
+    hid_t file = new_file(), text = OK(H5Tcopy(H5T_C_S1)), dcpl = OK(H5Pcreate(H5P_DATASET_CREATE));
+    OK(H5Tset_size(text, H5T_VARIABLE) | H5Pset_external(dcpl, "no/such/folder", 0, H5F_UNLIMITED));
+    hid_t strings = make_dataset(file, "strings", text, 2, H5P_DEFAULT);
+    hid_t others = make_dataset(file, "others", text, 2, H5P_DEFAULT);
+    hid_t unreachable = make_dataset(file, "unreachable", H5T_NATIVE_INT, 1, dcpl);
+    OK(H5Dwrite(strings, text, H5S_ALL, H5S_ALL, H5P_DEFAULT, old));
+    const H5D_rw_multi_t records[] = {{strings, H5S_ALL, text, H5S_ALL, {new}},
+                                      {unreachable, H5S_ALL, H5T_NATIVE_INT, H5S_ALL, {&(int){1}}}};
+    FAILS_WITH(H5Dwrite_multi(H5P_DEFAULT, 2, records), "no/such/folder");
+    OK(H5Dwrite(others, text, H5S_ALL, H5S_ALL, H5P_DEFAULT, other));
+    OK(H5Dread(strings, text, H5S_ALL, H5S_ALL, H5P_DEFAULT, read_back));
+    for (int i = 0; i < 2; i++) {
+        assert_string_equal(read_back[i], new[i]);
+        OK(H5free_memory(read_back[i]));
+    }
+    OK(H5Dclose(strings) | H5Dclose(others) | H5Dclose(unreachable) | H5Tclose(text) | H5Pclose(dcpl));
+    OK(H5Fclose(file));
+}
+
 TEST(strings_survive_fill_values_and_points_that_come_twice)
 {
     const char *fill = "unset", *first[] = {"one", "two", "three"}, *second[] = {"four", "five", "six"};
@@ -260,6 +283,7 @@ main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_bad_entry_is_named_and_nothing_is_written),
         cmocka_unit_test(two_entries_write_different_members_of_the_same_elements),
+        cmocka_unit_test(strings_stay_whole_when_a_later_entry_fails),
         cmocka_unit_test(strings_survive_fill_values_and_points_that_come_twice),
         cmocka_unit_test(deleting_strings_gives_their_space_back),
         cmocka_unit_test(a_dataset_without_storage_reads_as_zero_bytes),

@@ -83,6 +83,12 @@ int
 flow_finish(struct flow *flow, int status)
 {
     status |= external_finish(&flow->external);
+    /* What has been converted must reach the file, where the blobs that it replaces are gone already. */
+    if (UNLIKELY(status < 0) && flow->batch.direction == TRANSFER_WRITE && comm_size(flow->batch.comm) == 1) {
+        const size_t depth = error_depth();
+        if (batch_drain(&flow->batch) < 0)
+            error_rewind(depth);
+    }
     /* Ranks must agree on a failed conversion too, so it comes before their last vote. */
     if (status == 0 && flow->staging && flow->staging->waiting.count)
         status = flow_drain(flow);
