@@ -3,8 +3,9 @@
  *
  * Each rank packs what it has for each chunk, and offers it. Every chunk gets one of its contributors as its owner, who
  * receives the others' parts and encodes it. Once the sizes are known, all ranks allocate and index alike. Datasets are
- * matched by the address of their header, so the ranks may list different ones in any order. A chunk whose parts come
- * in different rounds is simply read back and encoded again.
+ * matched by the address of their header, so the ranks may list different ones in any order. An incomplete chunk waits
+ * for a slower rank that may have the rest; if its parts still come in different rounds, it is read back and encoded
+ * again.
  */
 #include "base/sort.h"
 #include "base/workers.h"
@@ -19,17 +20,24 @@
 
 enum {
     ROUND_NBYTES = 4 << 20,
-    ROUND_NOFFERS = 4096
+    ROUND_NOFFERS = 4096,
+    /* What a rank may keep for later rounds. */
+    WAITING_NBYTES = 2 * ROUND_NBYTES,
+    WAITING_NOFFERS = ROUND_NOFFERS / 2
 };
 enum round_flags {
     SOME_RANK_GOES_ON = 1,
-    SOME_RANK_OFFERS = 2
+    SOME_RANK_OFFERS = 2,
+    SOME_RANK_CANNOT_WAIT = 4
 };
 
 struct offer {
     haddr_t header;
     hsize_t number;
-    uint64_t nbytes; /* of its parts */
+    uint64_t nbytes;             /* of its parts */
+    uint64_t nselected, nwithin; /* of the chunk's elements: those offered, and all within the extent */
+    uint64_t image_nbytes;
+    uint64_t job; /* the place in its rank's list */
 };
 
 /* A part is this, its pieces, and its elements packed and padded to 8 bytes. */
@@ -48,6 +56,7 @@ struct shared_chunk {
 /* An offer of any rank; they are listed in rank order. */
 struct assignment {
     int rank;
+    bool waits;
     size_t chunk;
     const uint8_t *parts; /* for the chunk's owner */
 };
@@ -57,18 +66,25 @@ struct writer {
     struct comm *comm;
     bool makes_collective_requests, has_failed;
     const struct job *job;
+    uint64_t reached; /* the place of the current job, or UINT64_MAX after the last */
     struct scratch scratch;
     struct filter_options options;
     uint8_t *background; /* the old image of the current tile, if the conversion needs it */
     VECTOR(struct offer) offers;
     struct buffer parts;
-    size_t image_nbytes;
+    size_t load_nbytes; /* of the offers, as far as they count towards a round */
+};
+
+struct rank_load {
+    uint64_t encoded_nbytes, waiting_nbytes, nwaiting;
 };
 
 struct round {
     struct writer *writer;
-    size_t nranks, noffers;
-    uint64_t *sizes; /* for each rank */
+    size_t nranks, noffers, nwaiting;
+    uint64_t slowest_job;    /* the least place that a rank has reached in its list */
+    uint64_t *sizes;         /* for each rank */
+    struct rank_load *loads; /* likewise */
     struct buffer all_offers, incoming, *outgoing;
     struct assignment *assignments;
     struct keyed *order; /* of the offers, by chunk and then by rank */
@@ -83,6 +99,7 @@ round_release(struct round *round)
         buffer_release(&round->outgoing[rank]);
     free(round->outgoing);
     free(round->sizes);
+    free(round->loads);
     buffer_release(&round->all_offers);
     buffer_release(&round->incoming);
     free(round->assignments);
@@ -95,6 +112,13 @@ static const struct offer *
 offer_at(const struct round *round, size_t index)
 {
     return (const struct offer *)round->all_offers.bytes + index;
+}
+
+/* The memory that an offer needs, here or at its owner. */
+static uint64_t
+offer_cost(const struct offer *offer)
+{
+    return MAX(offer->nbytes, offer->image_nbytes);
 }
 
 static int
@@ -117,8 +141,9 @@ sort_offers(struct round *round)
 
 /* Among the contributors with at least half as much as the largest, the one that has least to encode so far. */
 static int
-choose_owner(const struct round *round, size_t first, size_t end, uint64_t *loads)
+choose_owner(const struct round *round, size_t first, size_t end)
 {
+    struct rank_load *loads = round->loads;
     uint64_t largest = 0, total = 0;
     for (size_t i = first; i < end; i++) {
         largest = MAX(largest, offer_at(round, round->order[i].value)->nbytes);
@@ -127,27 +152,61 @@ choose_owner(const struct round *round, size_t first, size_t end, uint64_t *load
     int owner = -1;
     for (size_t i = first; i < end; i++) {
         const int rank = round->assignments[round->order[i].value].rank;
-        if (2 * offer_at(round, round->order[i].value)->nbytes >= largest && (owner < 0 || loads[rank] < loads[owner]))
+        if (2 * offer_at(round, round->order[i].value)->nbytes >= largest &&
+            (owner < 0 || loads[rank].encoded_nbytes < loads[owner].encoded_nbytes))
             owner = rank;
     }
-    loads[owner] += total;
+    loads[owner].encoded_nbytes += total;
     return owner;
+}
+
+/* Ranks mostly list their datasets alike, so a rank that has not passed this one yet may have the rest of the chunk. */
+static bool
+is_worth_waiting(const struct round *round, size_t first, size_t end)
+{
+    uint64_t nselected = 0;
+    for (size_t i = first; i < end; i++) {
+        const struct offer *offer = offer_at(round, round->order[i].value);
+        const struct rank_load *load = &round->loads[round->assignments[round->order[i].value].rank];
+        nselected += offer->nselected;
+        if (nselected >= offer->nwithin || offer->job < round->slowest_job || load->waiting_nbytes >= WAITING_NBYTES ||
+            load->nwaiting + (end - first) > WAITING_NOFFERS)
+            return false;
+    }
+    return true;
+}
+
+static int
+assign_chunk(struct round *round, size_t first, size_t end)
+{
+    const bool waits = is_worth_waiting(round, first, end);
+    for (size_t i = first; i < end; i++) {
+        struct assignment *assignment = &round->assignments[round->order[i].value];
+        assignment->waits = waits;
+        assignment->chunk = round->chunks.count;
+        if (waits) {
+            round->loads[assignment->rank].waiting_nbytes += offer_cost(offer_at(round, round->order[i].value));
+            round->loads[assignment->rank].nwaiting++;
+            round->nwaiting++;
+        }
+    }
+    const struct offer *offer = offer_at(round, round->order[first].value);
+    return waits ? 0
+                 : VECTOR_PUSH(&round->chunks, (struct shared_chunk){.header = offer->header,
+                                                                     .number = offer->number,
+                                                                     .owner = choose_owner(round, first, end)});
 }
 
 static int
 assign_owners(struct round *round)
 {
     TRY(sort_offers(round));
-    memset(round->sizes, 0, round->nranks * sizeof *round->sizes);
     for (size_t first = 0, end; first < round->noffers; first = end) {
         const struct offer *offer = offer_at(round, round->order[first].value);
-        for (end = first; end < round->noffers && round->order[end].key == offer->header &&
-                          offer_at(round, round->order[end].value)->number == offer->number;
-             end++)
-            round->assignments[round->order[end].value].chunk = round->chunks.count;
-        TRY(VECTOR_PUSH(&round->chunks, (struct shared_chunk){.header = offer->header,
-                                                              .number = offer->number,
-                                                              .owner = choose_owner(round, first, end, round->sizes)}));
+        for (end = first + 1; end < round->noffers && round->order[end].key == offer->header &&
+                              offer_at(round, round->order[end].value)->number == offer->number;)
+            end++;
+        TRY(assign_chunk(round, first, end));
     }
     return 0;
 }
@@ -162,10 +221,10 @@ address_parts(struct round *round)
         struct assignment *assignment = &round->assignments[i];
         if (assignment->rank != me)
             continue;
-        const int owner = round->chunks.items[assignment->chunk].owner;
+        const int owner = assignment->waits ? -1 : round->chunks.items[assignment->chunk].owner;
         if (owner == me)
             assignment->parts = parts;
-        else
+        else if (owner >= 0)
             TRY(buffer_append(&round->outgoing[owner], parts, offer_at(round, i)->nbytes));
         parts += offer_at(round, i)->nbytes;
     }
@@ -179,7 +238,7 @@ locate_received_parts(struct round *round)
     const uint8_t *parts = round->incoming.bytes;
     for (size_t i = 0; i < round->noffers; i++) {
         struct assignment *assignment = &round->assignments[i];
-        if (assignment->rank != me && round->chunks.items[assignment->chunk].owner == me) {
+        if (assignment->rank != me && !assignment->waits && round->chunks.items[assignment->chunk].owner == me) {
             assignment->parts = parts;
             parts += offer_at(round, i)->nbytes;
         }
@@ -217,9 +276,9 @@ encode_owned_chunks(struct round *round)
     locate_received_parts(round);
     for (size_t i = 0, current = SIZE_MAX; i < round->noffers; i++) {
         const struct assignment *assignment = &round->assignments[round->order[i].value];
-        const struct shared_chunk *chunk = &round->chunks.items[assignment->chunk];
         if (!assignment->parts)
             continue;
+        const struct shared_chunk *chunk = &round->chunks.items[assignment->chunk];
         if (assignment->chunk != current) {
             struct storage *storage = map_get(&writer->container->transfer->storages, chunk->header);
             hsize_t place[H5S_MAX_RANK];
@@ -310,10 +369,11 @@ exchange_parts(struct round *round)
 {
     const struct writer *writer = round->writer;
     RECORD_STAGE(WAITING);
+    TRY(comm_reduce(writer->comm, COMM_MIN, &round->slowest_job, 1));
     TRY(comm_gather_all(writer->comm, writer->offers.items, writer->offers.count * sizeof(struct offer),
                         &round->all_offers, round->sizes));
     TRY(comm_agree(writer->comm, assign_owners(round) < 0 ? -1 : address_parts(round)));
-    return round->chunks.count == round->noffers
+    return round->chunks.count + round->nwaiting == round->noffers
                ? 0
                : comm_exchange(writer->comm, round->outgoing, &round->incoming, round->sizes);
 }
@@ -325,18 +385,42 @@ vote(const struct writer *writer, int status, uint64_t *flags)
     return comm_vote(writer->comm, status, flags);
 }
 
+/* What waits in datasets that others have not reached counts towards the next round, so that a rank ahead slows down.
+ */
+static void
+keep_waiting_offers(const struct round *round)
+{
+    struct writer *writer = round->writer;
+    const uint8_t *parts = writer->parts.bytes;
+    writer->offers.count = writer->parts.nbytes = writer->load_nbytes = 0;
+    for (size_t i = 0; i < round->noffers; i++) {
+        const struct offer *offer = offer_at(round, i);
+        if (round->assignments[i].rank != writer->comm->rank)
+            continue;
+        if (round->assignments[i].waits) {
+            memmove(writer->parts.bytes + writer->parts.nbytes, parts, offer->nbytes);
+            writer->parts.nbytes += offer->nbytes;
+            writer->offers.items[writer->offers.count++] = *offer;
+            writer->load_nbytes += offer->job > round->slowest_job ? offer_cost(offer) : 0;
+        }
+        parts += offer->nbytes;
+    }
+}
+
 /* flags says what this rank has, and afterwards what any rank had. */
 static int
 run_round(struct writer *writer, int status, uint64_t *flags)
 {
     AUTO(round) round = {.writer = writer, .nranks = (size_t)writer->comm->size, .group.options = writer->options};
     round.sizes = memory_allocate(round.nranks, sizeof *round.sizes);
+    round.loads = memory_zeroed(round.nranks, sizeof *round.loads);
     round.outgoing = memory_zeroed(round.nranks, sizeof *round.outgoing);
     uint64_t none = 0;
     writer->has_failed = true;
     *flags |= writer->offers.count ? SOME_RANK_OFFERS : 0;
-    TRY(vote(writer, round.sizes && round.outgoing ? status : -1, flags));
+    TRY(vote(writer, round.sizes && round.loads && round.outgoing ? status : -1, flags));
     if (*flags & SOME_RANK_OFFERS) {
+        round.slowest_job = *flags & SOME_RANK_CANNOT_WAIT ? UINT64_MAX : writer->reached;
         TRY(exchange_parts(&round));
         TRY(share_sizes(&round, encode_owned_chunks(&round)));
         TRY(vote(writer, write_owned_chunks(&round), &none));
@@ -346,14 +430,14 @@ run_round(struct writer *writer, int status, uint64_t *flags)
         }
     }
     writer->has_failed = false;
-    writer->offers.count = writer->parts.nbytes = writer->image_nbytes = 0;
+    keep_waiting_offers(&round);
     return 0;
 }
 
 static int
-make_room(struct writer *writer)
+make_room(struct writer *writer, bool may_wait)
 {
-    uint64_t flags = SOME_RANK_GOES_ON;
+    uint64_t flags = SOME_RANK_GOES_ON | (may_wait ? 0 : SOME_RANK_CANNOT_WAIT);
     return run_round(writer, 0, &flags);
 }
 
@@ -362,23 +446,26 @@ begin_offer(struct writer *writer, const struct tile *tile)
 {
     struct storage *storage = writer->job->storage;
     if (writer->offers.count == ROUND_NOFFERS ||
-        (MAX(writer->parts.nbytes, writer->image_nbytes) >= ROUND_NBYTES && writer->offers.count >= workers_count()))
-        TRY(make_room(writer));
-    writer->image_nbytes += storage->layout.nbytes;
+        (writer->load_nbytes >= ROUND_NBYTES && writer->offers.count >= workers_count()))
+        TRY(make_room(writer, true));
+    writer->load_nbytes += storage->layout.nbytes;
     free(TAKE(writer->background));
     if (job_needs_background(writer->job))
         TRY_POINTER(writer->background = chunk_image_load(storage, &writer->options, tile->place));
-    return VECTOR_PUSH(&writer->offers, (struct offer){storage->header, chunk_number(storage, tile->place), 0});
+    return VECTOR_PUSH(&writer->offers,
+                       (struct offer){storage->header, chunk_number(storage, tile->place), 0, tile->nselected,
+                                      chunk_nelements_within(storage, tile->place, storage->space.dims),
+                                      storage->layout.nbytes, writer->reached});
 }
 
 static int
-add_part(struct writer *writer, const struct tile *tile, const struct slice *slice)
+add_part(struct writer *writer, const struct slice *slice)
 {
     const struct storage *storage = writer->job->storage;
     const size_t size = storage->type->nbytes, start = writer->parts.nbytes;
+    struct offer *offer = &writer->offers.items[writer->offers.count - 1];
     /* Filling a new image with variable-length values would change the file on the owner alone. */
-    const bool covers_chunk = tile->nselected == chunk_nelements_within(storage, tile->place, storage->space.dims) &&
-                              !allocation_fill_has_blobs(storage);
+    const bool covers_chunk = offer->nselected == offer->nwithin && !allocation_fill_has_blobs(storage);
     const struct part part = {slice->count, slice->nelements, covers_chunk};
     TRY(buffer_append(&writer->parts, &part, sizeof part));
     TRY(buffer_append(&writer->parts, slice->pieces, slice->count * sizeof *slice->pieces));
@@ -388,7 +475,9 @@ add_part(struct writer *writer, const struct tile *tile, const struct slice *sli
     memset(writer->parts.bytes + writer->parts.nbytes - 8, 0, 8);
     if (writer->background)
         pieces_gather(slice->pieces, slice->count, SIDE_FILE, size, writer->background, packed);
-    writer->offers.items[writer->offers.count - 1].nbytes += writer->parts.nbytes - start;
+    writer->load_nbytes -= offer_cost(offer);
+    offer->nbytes += writer->parts.nbytes - start;
+    writer->load_nbytes += offer_cost(offer);
     return job_pack(writer->job, &writer->scratch, slice, packed);
 }
 
@@ -401,7 +490,7 @@ visit(void *data, struct tile *tile)
     struct slicer slicer = {.next = tile->pieces, .end = tile->pieces + tile->count};
     const uint64_t most = writer->job->conversion ? job_slice_nelements(writer->job) : UINT64_MAX;
     for (struct slice slice; slicer_take(&slicer, most, &slice);)
-        TRY(add_part(writer, tile, &slice));
+        TRY(add_part(writer, &slice));
     return 0;
 }
 
@@ -411,9 +500,10 @@ offer_jobs(struct writer *writer, const struct job *jobs, size_t count)
     for (writer->job = jobs; writer->job < jobs + count; writer->job++) {
         if (!job_is_filtered(writer->job))
             continue;
+        writer->reached = (uint64_t)(writer->job - jobs);
         writer->options = dxpl_filter_options(writer->job->transfer->dxpl);
         if (writer->job->repeats_storage && job_needs_background(writer->job))
-            TRY(make_room(writer));
+            TRY(make_room(writer, false));
         TRY(job_plan(writer->job, visit, writer));
     }
     return 0;
@@ -427,6 +517,7 @@ filtered_write_collective(const struct job *jobs, size_t count, struct container
                             .comm = store_comm(container->store),
                             .makes_collective_requests = makes_collective_requests};
     int status = count ? offer_jobs(&writer, jobs, count) : 0;
+    writer.reached = UINT64_MAX;
     for (uint64_t flags = SOME_RANK_GOES_ON; flags & SOME_RANK_GOES_ON && !writer.has_failed;) {
         flags = 0;
         status = run_round(&writer, status, &flags);
