@@ -32,7 +32,10 @@ H5LOOM_MPI
 H5LOOM_REQUIRE([zlib.h], [z], [deflate], [zlib1g-dev])
 H5LOOM_OPTIONAL([libdeflate], [libdeflate.h], [deflate], [libdeflate_alloc_compressor], [libdeflate-dev])
 H5LOOM_OPTIONAL([libaec], [szlib.h], [sz], [SZ_BufftoBuffCompress], [libaec-dev])
+dnl The S3 driver loads libcurl when it is first used.
+linked_libraries=$CORE_LIBS
 H5LOOM_OPTIONAL([libcurl], [curl/curl.h], [curl], [curl_easy_option_by_name], [libcurl4-openssl-dev])
+CORE_LIBS=$linked_libraries
 AC_CHECK_HEADER([cmocka.h], [summary_cmocka=yes], [summary_cmocka="no (install libcmocka-dev to run the tests)"],
     [#include <setjmp.h>
      #include <stdarg.h>

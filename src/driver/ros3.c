@@ -3,6 +3,7 @@
 
 #ifdef H5_HAVE_ROS3_VFD
 #include <curl/curl.h>
+#include <dlfcn.h>
 #include <stdio.h>
 
 #include "driver/member.h"
@@ -31,6 +32,33 @@ struct ros3_file {
     } blocks[NBLOCKS];
 };
 
+/* libcurl and what it depends on take 4 MB and some milliseconds to load, so only programs that use S3 load them. */
+#define CURL_LIBRARY "libcurl.so.4"
+#define CURL_FUNCTIONS(X) \
+    X(easy_init) X(easy_setopt) X(easy_perform) X(easy_getinfo) X(easy_strerror) X(easy_cleanup) X(slist_append) X(slist_free_all)
+
+static struct {
+    void *library;
+#define DECLARE(name) __typeof__(curl_##name) *(name);
+    CURL_FUNCTIONS(DECLARE)
+} curl;
+
+/* It stays loaded, since TLS libraries leave exit handlers behind. */
+static int
+load_curl(void)
+{
+    if (curl.library)
+        return 0;
+    void *library = dlopen(CURL_LIBRARY, RTLD_NOW);
+    bool is_whole = library;
+#define FIND(name) is_whole = is_whole && (curl.name = dlsym(library, "curl_" #name));
+    CURL_FUNCTIONS(FIND)
+    if (!is_whole)
+        return FAIL(VFL, CANTINIT, "the ros3 driver needs libcurl: %s", dlerror());
+    curl.library = library;
+    return 0;
+}
+
 struct destination {
     uint8_t *at;
     size_t left_nbytes;
@@ -55,13 +83,13 @@ static int
 perform(struct ros3_file *file, struct destination *destination, long wanted_status, long other_status)
 {
     long status = 0;
-    curl_easy_setopt(file->connection, CURLOPT_WRITEDATA, destination);
-    CURLcode result = curl_easy_perform(file->connection);
-    curl_easy_getinfo(file->connection, CURLINFO_RESPONSE_CODE, &status);
+    curl.easy_setopt(file->connection, CURLOPT_WRITEDATA, destination);
+    CURLcode result = curl.easy_perform(file->connection);
+    curl.easy_getinfo(file->connection, CURLINFO_RESPONSE_CODE, &status);
     if (status && status != wanted_status && status != other_status)
         return FAIL(VFL, READERROR, "the server answered HTTP status %ld for '%s', not %ld", status, file->url,
                     wanted_status);
-    return result == CURLE_OK ? 0 : FAIL(VFL, READERROR, "cannot read '%s': %s", file->url, curl_easy_strerror(result));
+    return result == CURLE_OK ? 0 : FAIL(VFL, READERROR, "cannot read '%s': %s", file->url, curl.easy_strerror(result));
 }
 
 static int
@@ -69,8 +97,8 @@ fetch(struct ros3_file *file, haddr_t addr, size_t nbytes, void *out)
 {
     char range[48];
     snprintf(range, sizeof range, "%" PRIuHADDR "-%" PRIuHADDR, addr, addr + nbytes - 1);
-    curl_easy_setopt(file->connection, CURLOPT_HTTPGET, 1L);
-    curl_easy_setopt(file->connection, CURLOPT_RANGE, range);
+    curl.easy_setopt(file->connection, CURLOPT_HTTPGET, 1L);
+    curl.easy_setopt(file->connection, CURLOPT_RANGE, range);
     struct destination destination = {out, nbytes};
     TRY(perform(file, &destination, HTTP_PARTIAL_CONTENT, nbytes == file->eof ? HTTP_OK : 0));
     return destination.left_nbytes ? FAIL(VFL, READERROR, "the server sent too few bytes of '%s'", file->url) : 0;
@@ -79,7 +107,7 @@ fetch(struct ros3_file *file, haddr_t addr, size_t nbytes, void *out)
 static int
 add_header(struct ros3_file *file, const char *line)
 {
-    struct curl_slist *headers = line ? curl_slist_append(file->headers, line) : NULL;
+    struct curl_slist *headers = line ? curl.slist_append(file->headers, line) : NULL;
     if (!headers)
         return FAIL(RESOURCE, CANTALLOC, "no memory for a request's headers");
     file->headers = headers;
@@ -96,11 +124,11 @@ authenticate(struct ros3_file *file)
     TRY(add_header(file, EMPTY_BODY_HEADER));
     if (*settings->token)
         TRY(add_header(file, token));
-    if (curl_easy_setopt(file->connection, CURLOPT_AWS_SIGV4, scope) != CURLE_OK)
+    if (curl.easy_setopt(file->connection, CURLOPT_AWS_SIGV4, scope) != CURLE_OK)
         return FAIL(VFL, UNSUPPORTED, "libcurl cannot sign requests");
-    curl_easy_setopt(file->connection, CURLOPT_USERNAME, settings->access.secret_id);
-    curl_easy_setopt(file->connection, CURLOPT_PASSWORD, settings->access.secret_key);
-    curl_easy_setopt(file->connection, CURLOPT_HTTPHEADER, file->headers);
+    curl.easy_setopt(file->connection, CURLOPT_USERNAME, settings->access.secret_id);
+    curl.easy_setopt(file->connection, CURLOPT_PASSWORD, settings->access.secret_key);
+    curl.easy_setopt(file->connection, CURLOPT_HTTPHEADER, file->headers);
     return 0;
 }
 
@@ -110,21 +138,21 @@ connect_to(struct ros3_file *file, const char *url)
     if (strncasecmp(url, "http://", 7) != 0 && strncasecmp(url, "https://", 8) != 0)
         return FAIL(ARGS, BADVALUE, "'%s' is not an http or https URL", url);
     TRY_POINTER(file->url = string_duplicate(url));
-    CURL *connection = file->connection = curl_easy_init();
+    CURL *connection = file->connection = curl.easy_init();
     if (!connection)
         return FAIL(VFL, CANTINIT, "cannot start libcurl");
-    curl_easy_setopt(connection, CURLOPT_URL, url);
-    curl_easy_setopt(connection, CURLOPT_WRITEFUNCTION, receive);
-    curl_easy_setopt(connection, CURLOPT_NOSIGNAL, 1L);
-    curl_easy_setopt(connection, CURLOPT_CONNECTTIMEOUT, (long)STALL_SECONDS);
-    curl_easy_setopt(connection, CURLOPT_LOW_SPEED_TIME, (long)STALL_SECONDS);
-    curl_easy_setopt(connection, CURLOPT_LOW_SPEED_LIMIT, 1L);
-    curl_easy_setopt(connection, CURLOPT_NOBODY, 1L);
+    curl.easy_setopt(connection, CURLOPT_URL, url);
+    curl.easy_setopt(connection, CURLOPT_WRITEFUNCTION, receive);
+    curl.easy_setopt(connection, CURLOPT_NOSIGNAL, 1L);
+    curl.easy_setopt(connection, CURLOPT_CONNECTTIMEOUT, (long)STALL_SECONDS);
+    curl.easy_setopt(connection, CURLOPT_LOW_SPEED_TIME, (long)STALL_SECONDS);
+    curl.easy_setopt(connection, CURLOPT_LOW_SPEED_LIMIT, 1L);
+    curl.easy_setopt(connection, CURLOPT_NOBODY, 1L);
     if (file->settings.access.authenticate)
         TRY(authenticate(file));
     TRY(perform(file, &(struct destination){0}, HTTP_OK, 0));
     curl_off_t nbytes = -1;
-    curl_easy_getinfo(connection, CURLINFO_CONTENT_LENGTH_DOWNLOAD_T, &nbytes);
+    curl.easy_getinfo(connection, CURLINFO_CONTENT_LENGTH_DOWNLOAD_T, &nbytes);
     file->eof = (haddr_t)nbytes;
     return nbytes < 0 ? FAIL(VFL, CANTGET, "the server does not tell the size of '%s'", url) : 0;
 }
@@ -133,8 +161,8 @@ static herr_t
 ros3_close(H5FD_t *head)
 {
     struct ros3_file *file = (struct ros3_file *)head;
-    curl_easy_cleanup(file->connection);
-    curl_slist_free_all(file->headers);
+    curl.easy_cleanup(file->connection);
+    curl.slist_free_all(file->headers);
     for (size_t i = 0; i < NBLOCKS; i++)
         free(file->blocks[i].bytes);
     free(file->url);
@@ -147,6 +175,7 @@ ros3_open(const char *url, unsigned flags, hid_t fapl_id, haddr_t max_address UN
 {
     if (flags & ~(unsigned)ACCESS_SWMR_READ)
         return FAIL_NULL(ARGS, UNSUPPORTED, "the ros3 driver can only read");
+    TRY_OR_NULL(load_curl());
     const struct ros3_settings *settings = driver_settings(fapl_id);
     struct ros3_file *file = memory_zeroed(1, sizeof *file);
     if (!file)
