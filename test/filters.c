@@ -159,6 +159,26 @@ TEST(deflate_is_read_by_zlib_and_is_as_small)
     }
 }
 
+/* Data on which some of libdeflate's levels fall well behind zlib's: labels, a ramp of floats and a rounded field. */
+TEST(deflate_is_as_small_on_regular_numbers)
+{
+    for (unsigned round = 0; round < 3 * 7; round++) {
+        const unsigned kind = round % 3, level = 1 + round / 3;
+        for (int i = 0, label = 0; i < MAX_NBYTES / 4; i++) {
+            label = i % 20 ? label : (int)random_below(&seed, 50);
+            float real = kind == 1 ? (float)i : (float)(floor(4096 * sin(i / 3000.0)) + (double)random_below(&seed, 16));
+            memcpy(values + 4 * i, kind ? (void *)&real : (void *)&label, 4);
+        }
+        hid_t dcpl = chunked(MAX_NBYTES);
+        OK(H5Pset_deflate(dcpl, level));
+        size_t nbytes = round_trip(H5T_NATIVE_UCHAR, dcpl);
+        assert_memory_equal(found, values, MAX_NBYTES);
+        uLongf length = sizeof stored;
+        assert_int_equal(compress2(stored, &length, values, MAX_NBYTES, (int)level), Z_OK);
+        assert_in_range(nbytes, 1, length + length / 40);
+    }
+}
+
 TEST(damaged_streams_are_errors)
 {
     hid_t narrow = OK(H5Tcopy(H5T_STD_I32LE));
@@ -342,6 +362,7 @@ main(void)
         cmocka_unit_test(shuffle_transposes_every_size),
         cmocka_unit_test(fletcher32_finds_damage),
         cmocka_unit_test(deflate_is_read_by_zlib_and_is_as_small),
+        cmocka_unit_test(deflate_is_as_small_on_regular_numbers),
         cmocka_unit_test(damaged_streams_are_errors),
         cmocka_unit_test(nbit_packs_from_the_top_bit),
         cmocka_unit_test(scale_offset_keeps_the_digits_that_it_promises),

@@ -1,4 +1,7 @@
 /* The deflate filter: one zlib stream. Its one value is the level, 0 to 9. */
+#define ZLIB_CONST
+#include <zlib.h>
+
 #include "filter/builtin.h"
 #include "filter/noise.h"
 #include "filter/workspace.h"
@@ -13,92 +16,6 @@ static int
 no_memory(void)
 {
     return FAIL(RESOURCE, NOSPACE, "no memory for the state of the deflate filter");
-}
-
-#ifdef HAVE_LIBDEFLATE
-#include <libdeflate.h>
-
-void
-deflate_release(struct workspace *workspace)
-{
-    for (size_t level = 0; level < COUNT_OF(workspace->compressors); level++)
-        libdeflate_free_compressor(TAKE(workspace->compressors[level]));
-    libdeflate_free_decompressor(TAKE(workspace->decompressor));
-}
-
-/*
- * The fastest of libdeflate's levels whose output is as small as zlib's, by zlib's level. Its level 1 misses short and
- * distant matches, which matters little only where shuffling has shown much of each number to be noise.
- */
-static const uint8_t plain_levels[] = {0, 2, 2, 2, 3, 5, 6, 7, 8, 9}, noisy_levels[] = {0, 1, 1, 1, 1, 3, 5, 7, 8, 9};
-
-enum {
-    ZLIB_HEAD_NBYTES = 2,
-    ZLIB_TAIL_NBYTES = 4,
-    STORED_HEAD_NBYTES = 5,
-    MAX_STORED_NBYTES = 65535
-};
-
-/* Blocks that are not the last one. They end on a whole byte, so any deflate stream can follow them. */
-static uint8_t *
-store_blocks(uint8_t *out, const uint8_t *in, size_t nbytes)
-{
-    for (size_t done = 0; done < nbytes; done += MAX_STORED_NBYTES) {
-        size_t length = MIN(nbytes - done, MAX_STORED_NBYTES);
-        store_uint(out, STORED_HEAD_NBYTES, (uint64_t)length << 8 | (uint64_t)(length ^ 0xffff) << 24);
-        out = mempcpy(out + STORED_HEAD_NBYTES, in + done, length);
-    }
-    return out;
-}
-
-static int
-compress_chunk(struct workspace *workspace, unsigned zlib_level, struct pass *pass)
-{
-    size_t nstored = zlib_level ? noise_prefix(pass->in, pass->in_nbytes) : 0, nleft = pass->in_nbytes - nstored;
-    unsigned level = (pass->is_shuffled && nstored > pass->in_nbytes / 5 ? noisy_levels : plain_levels)[zlib_level];
-    if (!workspace->compressors[level] && !(workspace->compressors[level] = libdeflate_alloc_compressor((int)level)))
-        return no_memory();
-    struct libdeflate_compressor *compressor = workspace->compressors[level];
-    size_t room = libdeflate_deflate_compress_bound(compressor, nleft);
-    uint8_t *out;
-    TRY_POINTER(out = pass_output(pass, ZLIB_HEAD_NBYTES + nstored +
-                                            STORED_HEAD_NBYTES * divide_up(nstored, MAX_STORED_NBYTES) + room +
-                                            ZLIB_TAIL_NBYTES));
-    /* A window of 32 KB, then a hint at the level with the bits that make the two bytes a multiple of 31. */
-    out[0] = 0x78;
-    out[1] = zlib_level < 2 ? 0x01 : zlib_level < 6 ? 0x5e : zlib_level == 6 ? 0x9c : 0xda;
-    uint8_t *at = store_blocks(out + ZLIB_HEAD_NBYTES, pass->in, nstored);
-    size_t nbytes = libdeflate_deflate_compress(compressor, pass->in + nstored, nleft, at, room);
-    if (!nbytes)
-        return FAIL(PLINE, CANTFILTER, "deflate failed");
-    store_uint(at + nbytes, ZLIB_TAIL_NBYTES, __builtin_bswap32(libdeflate_adler32(1, pass->in, pass->in_nbytes)));
-    pass->out_nbytes = (size_t)(at - out) + nbytes + ZLIB_TAIL_NBYTES;
-    return 0;
-}
-
-static int
-inflate_chunk(struct workspace *workspace, struct pass *pass, uint8_t *out)
-{
-    if (!workspace->decompressor && !(workspace->decompressor = libdeflate_alloc_decompressor()))
-        return no_memory();
-    enum libdeflate_result result = libdeflate_zlib_decompress(workspace->decompressor, pass->in, pass->in_nbytes, out,
-                                                               pass->out_nbytes, &pass->out_nbytes);
-    return result == LIBDEFLATE_SUCCESS ? INFLATED : result == LIBDEFLATE_INSUFFICIENT_SPACE ? NEEDS_ROOM : DAMAGED;
-}
-
-#else
-#define ZLIB_CONST
-#include <zlib.h>
-
-void
-deflate_release(struct workspace *workspace)
-{
-    for (size_t level = 0; level < COUNT_OF(workspace->compressors); level++) {
-        deflateEnd(workspace->compressors[level]);
-        free(TAKE(workspace->compressors[level]));
-    }
-    inflateEnd(workspace->decompressor);
-    free(TAKE(workspace->decompressor));
 }
 
 /* Runs deflate or inflate to the end. zlib counts in 32 bits, so it is fed in pieces. */
@@ -120,16 +37,168 @@ pump(z_stream *stream, int (*work)(z_stream *, int), struct pass *pass, uint8_t 
 }
 
 static int
-compress_chunk(struct workspace *workspace, unsigned level, struct pass *pass)
+compress_with_zlib(struct workspace *workspace, unsigned level, struct pass *pass)
 {
-    if (!workspace->compressors[level])
-        TRY_POINTER(workspace->compressors[level] = memory_zeroed(1, sizeof(z_stream)));
-    z_stream *stream = workspace->compressors[level];
+    if (!workspace->zlib_streams[level])
+        TRY_POINTER(workspace->zlib_streams[level] = memory_zeroed(1, sizeof(z_stream)));
+    z_stream *stream = workspace->zlib_streams[level];
     if (deflateReset(stream) != Z_OK && deflateInit(stream, (int)level) != Z_OK)
         return no_memory();
     uint8_t *out;
     TRY_POINTER(out = pass_output(pass, deflateBound(stream, pass->in_nbytes)));
     return pump(stream, deflate, pass, out) == Z_STREAM_END ? 0 : FAIL(PLINE, CANTFILTER, "deflate failed");
+}
+
+static void
+release_zlib_streams(struct workspace *workspace)
+{
+    for (size_t level = 0; level < COUNT_OF(workspace->zlib_streams); level++) {
+        deflateEnd(workspace->zlib_streams[level]);
+        free(TAKE(workspace->zlib_streams[level]));
+    }
+}
+
+#ifdef HAVE_LIBDEFLATE
+#include <libdeflate.h>
+
+void
+deflate_release(struct workspace *workspace)
+{
+    release_zlib_streams(workspace);
+    for (size_t level = 0; level < COUNT_OF(workspace->compressors); level++)
+        libdeflate_free_compressor(TAKE(workspace->compressors[level]));
+    libdeflate_free_decompressor(TAKE(workspace->decompressor));
+}
+
+/*
+ * The fastest of libdeflate's levels whose output is as small as zlib's, by zlib's level. Its level 1 misses short and
+ * distant matches, which matters little only where shuffling has shown much of each number to be noise. On other data
+ * nothing in libdeflate keeps up with zlib's levels 1 to 3 in both speed and size.
+ */
+enum {
+    USE_ZLIB = UINT8_MAX
+};
+static const uint8_t plain_levels[] = {0, USE_ZLIB, USE_ZLIB, USE_ZLIB, 3, 5, 6, 7, 8, 9},
+                     noisy_levels[] = {0, 1, 1, 1, 1, 3, 5, 7, 8, 9};
+
+enum {
+    GREEDY_LEVEL = 2,
+    FIRST_LAZY_LEVEL = 5,
+    FIRST_DEEP_LEVEL = 7,
+    ZLIB_HEAD_NBYTES = 2,
+    ZLIB_TAIL_NBYTES = 4,
+    STORED_HEAD_NBYTES = 5,
+    MAX_STORED_NBYTES = 65535
+};
+
+/* Blocks that are not the last one. They end on a whole byte, so any deflate stream can follow them. */
+static uint8_t *
+store_blocks(uint8_t *out, const uint8_t *in, size_t nbytes)
+{
+    for (size_t done = 0; done < nbytes; done += MAX_STORED_NBYTES) {
+        size_t length = MIN(nbytes - done, MAX_STORED_NBYTES);
+        store_uint(out, STORED_HEAD_NBYTES, (uint64_t)length << 8 | (uint64_t)(length ^ 0xffff) << 24);
+        out = mempcpy(out + STORED_HEAD_NBYTES, in + done, length);
+    }
+    return out;
+}
+
+/* Whether it is mostly runs of various values, as labels are. libdeflate's shallow searches lose a third on those. */
+static bool
+is_mostly_runs(const uint8_t *bytes, size_t nbytes)
+{
+    enum {
+        NSAMPLES = 256,
+        SAMPLE_NBYTES = 16
+    };
+    size_t nruns = 0, nzero_runs = 0;
+    if (nbytes < NSAMPLES * SAMPLE_NBYTES)
+        return false;
+    for (size_t i = 0, step = nbytes / NSAMPLES; i < NSAMPLES; i++) {
+        /* Uneven steps, lest they fall in with the data's period. */
+        const uint8_t *sample = bytes + i * step + i * 37 % (step - SAMPLE_NBYTES + 1);
+        const uint64_t word = load_uint(sample, 8);
+        nruns += word == load_uint(sample + 8, 8);
+        nzero_runs += !(word | load_uint(sample + 8, 8));
+    }
+    return nruns >= NSAMPLES * 2 / 3 && nruns < NSAMPLES && nruns - nzero_runs >= NSAMPLES / 64;
+}
+
+/* Sets *nbytes to 0 if the stream does not fit. */
+static int
+run_level(struct workspace *workspace, unsigned level, const uint8_t *in, size_t in_nbytes, uint8_t *out, size_t *nbytes)
+{
+    if (!workspace->compressors[level] && !(workspace->compressors[level] = libdeflate_alloc_compressor((int)level)))
+        return no_memory();
+    *nbytes = libdeflate_deflate_compress(workspace->compressors[level], in, in_nbytes, out, *nbytes);
+    return 0;
+}
+
+/* *nbytes is the room, and then the size. Lazy matching can go astray on regular numbers, so greedy is tried too. */
+static int
+compress_stream(struct workspace *workspace, unsigned level, const uint8_t *in, size_t in_nbytes, uint8_t *out,
+                size_t *nbytes)
+{
+    TRY(run_level(workspace, level, in, in_nbytes, out, nbytes));
+    if (!*nbytes)
+        return FAIL(PLINE, CANTFILTER, "deflate failed");
+    if (level < FIRST_LAZY_LEVEL || *nbytes > in_nbytes / 2 || *nbytes < in_nbytes / 8)
+        return 0;
+    size_t fewer = *nbytes;
+    TRY(run_level(workspace, GREEDY_LEVEL, in, in_nbytes, out + *nbytes, &fewer));
+    if (fewer) {
+        memcpy(out, out + *nbytes, fewer);
+        *nbytes = fewer;
+    }
+    return 0;
+}
+
+static int
+compress_chunk(struct workspace *workspace, unsigned zlib_level, struct pass *pass)
+{
+    size_t nstored = zlib_level ? noise_prefix(pass->in, pass->in_nbytes) : 0, nleft = pass->in_nbytes - nstored;
+    unsigned level = (pass->is_shuffled && nstored > pass->in_nbytes / 5 ? noisy_levels : plain_levels)[zlib_level];
+    if (level == USE_ZLIB || (level && level < FIRST_DEEP_LEVEL && !nstored && is_mostly_runs(pass->in, nleft)))
+        return compress_with_zlib(workspace, zlib_level, pass);
+    size_t nbytes = libdeflate_deflate_compress_bound(NULL, nleft);
+    uint8_t *out;
+    TRY_POINTER(out = pass_output(pass, ZLIB_HEAD_NBYTES + nstored +
+                                            STORED_HEAD_NBYTES * divide_up(nstored, MAX_STORED_NBYTES) + nbytes +
+                                            ZLIB_TAIL_NBYTES));
+    /* A window of 32 KB, then a hint at the level with the bits that make the two bytes a multiple of 31. */
+    out[0] = 0x78;
+    out[1] = zlib_level < 2 ? 0x01 : zlib_level < 6 ? 0x5e : zlib_level == 6 ? 0x9c : 0xda;
+    uint8_t *at = store_blocks(out + ZLIB_HEAD_NBYTES, pass->in, nstored);
+    TRY(compress_stream(workspace, level, pass->in + nstored, nleft, at, &nbytes));
+    store_uint(at + nbytes, ZLIB_TAIL_NBYTES, __builtin_bswap32(libdeflate_adler32(1, pass->in, pass->in_nbytes)));
+    pass->out_nbytes = (size_t)(at - out) + nbytes + ZLIB_TAIL_NBYTES;
+    return 0;
+}
+
+static int
+inflate_chunk(struct workspace *workspace, struct pass *pass, uint8_t *out)
+{
+    if (!workspace->decompressor && !(workspace->decompressor = libdeflate_alloc_decompressor()))
+        return no_memory();
+    enum libdeflate_result result = libdeflate_zlib_decompress(workspace->decompressor, pass->in, pass->in_nbytes, out,
+                                                               pass->out_nbytes, &pass->out_nbytes);
+    return result == LIBDEFLATE_SUCCESS ? INFLATED : result == LIBDEFLATE_INSUFFICIENT_SPACE ? NEEDS_ROOM : DAMAGED;
+}
+
+#else
+
+void
+deflate_release(struct workspace *workspace)
+{
+    release_zlib_streams(workspace);
+    inflateEnd(workspace->decompressor);
+    free(TAKE(workspace->decompressor));
+}
+
+static int
+compress_chunk(struct workspace *workspace, unsigned level, struct pass *pass)
+{
+    return compress_with_zlib(workspace, level, pass);
 }
 
 static int

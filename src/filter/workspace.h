@@ -11,6 +11,7 @@ struct workspace {
     struct buffer scratch[2];
     /* Of deflate.c; a compressor for each level that has been used. */
     void *compressors[10], *decompressor;
+    void *zlib_streams[10]; /* for compressing, by level */
 };
 
 /* The calling thread's, which is freed when the thread ends. */
