@@ -16,10 +16,12 @@ memory_take(void *pointer_to_pointer)
 void
 memory_free_indirect(void *pointer_to_pointer)
 {
-    free(memory_take(pointer_to_pointer));
+    void *memory = memory_take(pointer_to_pointer);
+    if (memory)
+        free(memory);
 }
 
-static void *
+static __attribute__((cold, noinline)) void *
 out_of_memory(size_t count, size_t size)
 {
     return FAIL_NULL(RESOURCE, NOSPACE, "no memory for %zu items of %zu bytes", count, size);
@@ -149,35 +151,50 @@ struct arena_page {
     alignas(max_align_t) uint8_t bytes[];
 };
 
-void *
-arena_allocate(struct arena *arena, size_t count, size_t size)
+static __attribute__((noinline)) int
+arena_add_page(struct arena *arena, size_t nbytes)
 {
     enum {
         FIRST_PAGE_NBYTES = 960,
         LARGEST_PAGE_NBYTES = 1 << 20
     };
-    ptrdiff_t wanted;
-    if (multiply_overflows(count, size, &wanted))
+    size_t usual = arena->pages ? MIN(2 * arena->pages->nbytes, LARGEST_PAGE_NBYTES) : FIRST_PAGE_NBYTES;
+    struct arena_page *page = memory_allocate(sizeof *page + MAX(nbytes, usual), 1);
+    TRY_POINTER(page);
+    page->next = arena->pages;
+    page->nbytes = arena->left_nbytes = MAX(nbytes, usual);
+    arena->pages = page;
+    return 0;
+}
+
+/* Uninitialised room. */
+static inline void *
+arena_take(struct arena *arena, size_t nbytes, size_t alignment)
+{
+    if (!arena->pages || nbytes > arena->left_nbytes)
+        TRY_OR_NULL(arena_add_page(arena, nbytes));
+    arena->left_nbytes = (arena->left_nbytes - nbytes) / alignment * alignment;
+    return arena->pages->bytes + arena->left_nbytes;
+}
+
+void *
+arena_allocate(struct arena *arena, size_t count, size_t size)
+{
+    ptrdiff_t nbytes;
+    if (multiply_overflows(count, size, &nbytes))
         return out_of_memory(count, size);
-    size_t nbytes = round_up((size_t)wanted, alignof(max_align_t));
-    if (!arena->pages || nbytes > arena->left_nbytes) {
-        size_t usual = arena->pages ? MIN(2 * arena->pages->nbytes, LARGEST_PAGE_NBYTES) : FIRST_PAGE_NBYTES;
-        struct arena_page *page = memory_allocate(sizeof *page + MAX(nbytes, usual), 1);
-        if (!page)
-            return NULL;
-        page->next = arena->pages;
-        page->nbytes = arena->left_nbytes = MAX(nbytes, usual);
-        arena->pages = page;
-    }
-    arena->left_nbytes -= nbytes;
-    return memset(arena->pages->bytes + arena->left_nbytes, 0, nbytes);
+    void *room = arena_take(arena, (size_t)nbytes, alignof(max_align_t));
+    return room ? memset(room, 0, (size_t)nbytes) : NULL;
 }
 
 char *
 arena_string(struct arena *arena, const char *text, size_t length)
 {
-    char *copy = arena_allocate(arena, length + 1, 1);
-    return copy && length ? memcpy(copy, text, length) : copy;
+    char *copy = arena_take(arena, length + 1, 1);
+    if (!copy)
+        return NULL;
+    copy[length] = '\0';
+    return length ? memcpy(copy, text, length) : copy;
 }
 
 void

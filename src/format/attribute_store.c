@@ -37,8 +37,10 @@ attribute_store_find(struct container *container, haddr_t object, const char *na
     struct named_item item;
     TRY(attributes_open(container, object, &store));
     int found = named_store_find(&store, name, strlen(name), &item);
-    if (found > 0 && out)
+    if (found > 0 && out) {
         TRY(decode(&store, &item.stored, out));
+        out->spot = (struct attribute_spot){out->values, store_stamp(container->store), NULL};
+    }
     return found;
 }
 
@@ -95,7 +97,11 @@ insert(struct container *container, haddr_t object, struct stored_attribute *att
             TRY(named_store_save_info(&store));
         TRY(named_store_insert(&store, &message, header->max_compact_attributes));
     }
-    return object_header_touch(header);
+    TRY(object_header_touch(header));
+    const uint8_t *body = message.flags & MESSAGE_IS_SHARED ? NULL : named_store_newest(&store);
+    attribute->spot = (struct attribute_spot){body ? body + (message.nbytes - attribute->values_nbytes) : NULL,
+                                              store_stamp(container->store), header};
+    return 0;
 }
 
 int
@@ -160,10 +166,16 @@ write_values(struct container *container, haddr_t object, const char *name, cons
 }
 
 int
-attribute_store_write(struct container *container, haddr_t object, const char *name, const void *values, size_t nbytes)
+attribute_store_write(struct container *container, haddr_t object, const char *name, const struct attribute_spot *spot,
+                      const void *values, size_t nbytes)
 {
     TRY(store_check_writable(container->store));
-    return WHOLE(container, write_values(container, object, name, values, nbytes));
+    uint8_t *known = spot && spot->modified ? (uint8_t *)attribute_spot_values(container, spot) : NULL;
+    if (!known)
+        return WHOLE(container, write_values(container, object, name, values, nbytes));
+    TRY(object_header_touch(spot->modified));
+    memmove(known, values, nbytes);
+    return 0;
 }
 
 int
@@ -219,12 +231,13 @@ list_attribute(void *data, const struct message *stored)
     const struct lister *lister = data;
     struct stored_attribute attribute;
     TRY(decode(lister->store, stored, &attribute));
-    struct listing_entry entry = {.name = attribute.name,
-                                  .order = attribute.order,
-                                  .value = attribute.values_nbytes,
-                                  .cset = (uint8_t)attribute.cset,
-                                  .has_order = attribute.has_order};
-    return listing_add(lister->listing, entry, strlen(attribute.name));
+    struct listing_entry *entry = listing_add(lister->listing, attribute.name, strlen(attribute.name));
+    TRY_POINTER(entry);
+    entry->order = attribute.order;
+    entry->value = attribute.values_nbytes;
+    entry->cset = (uint8_t)attribute.cset;
+    entry->has_order = attribute.has_order;
+    return 0;
 }
 
 static int

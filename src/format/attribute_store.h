@@ -10,6 +10,20 @@
 
 #include "format/object_header.h"
 
+/* Where an attribute's values were when it was found or inserted, so that using them next needs no second search. */
+struct attribute_spot {
+    const uint8_t *values;          /* NULL if it is not known */
+    uint64_t stamp;                 /* the store's */
+    struct object_header *modified; /* after an insertion, which leaves the values' block modified; otherwise NULL */
+};
+
+/* The values, or NULL if the spot is out of date. */
+static inline const uint8_t *
+attribute_spot_values(const struct container *container, const struct attribute_spot *spot)
+{
+    return spot->stamp == store_stamp(container->store) ? spot->values : NULL;
+}
+
 /* When read, everything in it is valid until the file changes or the store settles. */
 struct stored_attribute {
     const char *name;
@@ -20,6 +34,7 @@ struct stored_attribute {
     struct message type, space;
     const uint8_t *values; /* in the file's form; a writer may pass NULL for zeros */
     size_t values_nbytes;  /* the elements of the dataspace, times the size that the datatype message states */
+    struct attribute_spot spot;
 };
 
 static inline H5A_info_t
@@ -31,13 +46,13 @@ stored_attribute_info(const struct stored_attribute *attribute)
 /* 1, or 0 if there is none. out may be NULL. */
 int attribute_store_find(struct container *container, haddr_t object, const char *name, struct stored_attribute *out);
 /*
- * Sets has_order and order. Fails if the name exists, or the attribute is too large for a version 1 header. Nothing in
- * the attribute may point into this file's blocks.
+ * Sets has_order, order and spot. Fails if the name exists, or the attribute is too large for a version 1 header.
+ * Nothing in the attribute may point into this file's blocks.
  */
 int attribute_store_insert(struct container *container, haddr_t object, struct stored_attribute *attribute);
-/* Replaces all the values, whose size must be the stored one. */
-int attribute_store_write(struct container *container, haddr_t object, const char *name, const void *values,
-                          size_t nbytes);
+/* Replaces all the values, whose size must be the stored one. The spot may be NULL. */
+int attribute_store_write(struct container *container, haddr_t object, const char *name,
+                          const struct attribute_spot *spot, const void *values, size_t nbytes);
 /* Both fail if there is no such attribute. Renaming keeps the creation order, and fails if the new name exists. */
 int attribute_store_remove(struct container *container, haddr_t object, const char *name);
 int attribute_store_rename(struct container *container, haddr_t object, const char *name, const char *new_name);

@@ -334,6 +334,7 @@ managed_insert(struct fractal_heap *heap, const void *bytes, size_t nbytes, uint
     }
     TRY(ranges_remove(&heap->free, (struct range){range.start, nbytes}));
     TRY(direct_write(heap, &direct, range.start, bytes, nbytes));
+    heap->newest = heap->filters_nbytes ? NULL : direct.bytes + (range.start - direct.offset);
     store_uint(id + 1, heap->offset_nbytes, range.start);
     store_uint(id + 1 + heap->offset_nbytes, heap->length_nbytes, nbytes);
     heap->managed_count++;
@@ -348,6 +349,7 @@ insert(struct fractal_heap *heap, const void *bytes, size_t nbytes, uint8_t *id)
         return FAIL(HEAP, BADRANGE, "a fractal heap cannot hold an empty object");
     TRY(heap_space_load(heap));
     TRY(heap_modify(heap));
+    heap->newest = NULL;
     memset(id, 0, heap->id_nbytes);
     if (nbytes < heap->id_nbytes) {
         id[0] = (uint8_t)(ID_TINY << 4 | (nbytes - 1));
@@ -366,6 +368,12 @@ int
 fractal_heap_insert(struct fractal_heap *heap, const void *bytes, size_t nbytes, uint8_t *id)
 {
     return WHOLE(heap->container, insert(heap, bytes, nbytes, id));
+}
+
+uint8_t *
+fractal_heap_newest(const struct fractal_heap *heap)
+{
+    return heap->newest;
 }
 
 static int

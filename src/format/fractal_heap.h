@@ -28,6 +28,8 @@ int fractal_heap_nbytes(struct fractal_heap *heap, hsize_t *out);
 /* The object's bytes are valid until the heap changes or the store settles; those of a tiny one lie in the ID. */
 int fractal_heap_read(struct fractal_heap *heap, const uint8_t *id, struct cursor *out);
 int fractal_heap_insert(struct fractal_heap *heap, const void *bytes, size_t nbytes, uint8_t *id);
+/* Right after an insertion: the object in its modified block, or NULL unless it is stored there as it is. */
+uint8_t *fractal_heap_newest(const struct fractal_heap *heap);
 int fractal_heap_remove(struct fractal_heap *heap, const uint8_t *id);
 /* Overwrites part of an object: 1, or 0 if the object cannot change without getting another ID. */
 int fractal_heap_write(struct fractal_heap *heap, const uint8_t *id, size_t offset, const void *bytes, size_t nbytes);

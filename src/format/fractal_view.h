@@ -48,6 +48,7 @@ struct fractal_heap {
     bool knows_free;
     struct free_list list;
     struct ranges free;
+    uint8_t *newest;        /* see fractal_heap_newest */
     hsize_t no_hole_nbytes; /* if not 0, no block of this size or more is missing before next_offset */
 };
 

@@ -22,14 +22,17 @@ header_check_size(const struct header_view *view, size_t nbytes)
     return 0;
 }
 
-static void
+static inline void
 head_put(const struct header_view *view, uint8_t *head, const struct message *message, size_t nbytes)
 {
-    size_t type_nbytes = view->header.version == 1 ? 2 : 1;
-    store_uint(head, type_nbytes, message->type);
-    store_uint(head + type_nbytes, 2, nbytes);
-    head[type_nbytes + 2] = (uint8_t)message->flags;
-    store_uint(head + type_nbytes + 3, view->head_nbytes - type_nbytes - 3, type_nbytes == 1 ? message->order : 0);
+    const uint64_t flags = (uint8_t)message->flags;
+    if (view->header.version == 1) {
+        store_uint(head, 8, (uint16_t)message->type | (uint64_t)(uint16_t)nbytes << 16 | flags << 32);
+        return;
+    }
+    store_uint(head, 4, (uint8_t)message->type | (uint64_t)(uint16_t)nbytes << 8 | flags << 24);
+    if (view->head_nbytes > 4)
+        store_uint(head + 4, 2, message->order);
 }
 
 /* Fills exactly that footprint. */
@@ -40,7 +43,8 @@ message_put(const struct header_view *view, uint8_t *bytes, const struct message
     head_put(view, bytes, message, body_nbytes);
     if (message->nbytes)
         memcpy(bytes + view->head_nbytes, message->bytes, message->nbytes);
-    memset(bytes + view->head_nbytes + message->nbytes, 0, body_nbytes - message->nbytes);
+    if (body_nbytes > message->nbytes)
+        memset(bytes + view->head_nbytes + message->nbytes, 0, body_nbytes - message->nbytes);
 }
 
 size_t
@@ -423,6 +427,7 @@ header_insert(struct header_view *view, const struct message *message)
     struct block *block = chunk ? chunk_open(view, chunk) : header_grow(view, footprint);
     TRY_POINTER(block);
     chunk = chunk ? chunk : view->last;
+    view->newest = block->bytes + chunk_tail(chunk) + view->head_nbytes;
     chunk_push(view, chunk, block, message);
     chunk_close(view, chunk, block);
     return save_message_count(view);

@@ -17,10 +17,56 @@ struct name_index {
     } slots[];
 };
 
+static enum named_kind
+kind_of(unsigned type)
+{
+    return type == MESSAGE_LINK ? NAMED_LINKS : NAMED_ATTRIBUTES;
+}
+
 static struct name_index **
 index_of(struct header_view *view, unsigned type)
 {
-    return &view->names[type == MESSAGE_LINK ? NAMED_LINKS : NAMED_ATTRIBUTES];
+    return &view->names[kind_of(type)];
+}
+
+/* Names in one header tend to differ in their length or at the end. */
+static inline unsigned
+summary_bit(const char *name, size_t length)
+{
+    const uint8_t *bytes = (const uint8_t *)name;
+    return length ? (length * 37 + bytes[0] * 5u + bytes[length / 2] * 22u + bytes[length - 1]) % 128 : 0;
+}
+
+static inline void
+summary_set(struct name_summary *summary, const char *name, size_t length)
+{
+    const unsigned bit = summary_bit(name, length);
+    summary->bits[bit / 64] |= (uint64_t)1 << bit % 64;
+}
+
+static bool
+summary_excludes(const struct name_summary *summary, const char *name, size_t length)
+{
+    const unsigned bit = summary_bit(name, length);
+    return summary->namer && !(summary->bits[bit / 64] >> bit % 64 & 1);
+}
+
+/* The name of a shared message may not be at hand. */
+static void
+summary_add(struct header_view *view, const struct message *stored)
+{
+    struct name_summary *summary = &view->summaries[kind_of(stored->type)];
+    const char *name;
+    size_t length;
+    if (!summary->namer)
+        return;
+    size_t depth = error_depth();
+    if (!(stored->flags & MESSAGE_IS_SHARED) && summary->namer(view->header.container, stored, &name, &length) == 0) {
+        summary_set(summary, name, length);
+    } else {
+        error_rewind(depth);
+        summary->namer = NULL;
+    }
 }
 
 static void
@@ -114,6 +160,8 @@ header_names_add(struct header_view *view, const struct message *stored)
 {
     view->recent_chunk = stored->chunk;
     view->recent_offset = stored->offset;
+    if (stored->type == MESSAGE_LINK || stored->type == MESSAGE_ATTRIBUTE)
+        summary_add(view, stored);
     index_update(view, stored, index_add);
 }
 
@@ -146,21 +194,27 @@ index_build(struct header_view *view, enum message_type type, message_namer *nam
     return 0;
 }
 
+static inline bool
+is_same_name(const char *a, size_t a_length, const char *b, size_t b_length)
+{
+    return a_length == b_length && (!a_length || a[a_length - 1] == b[a_length - 1]) && memcmp(a, b, a_length) == 0;
+}
+
 static inline int
 has_name(struct header_view *view, const struct message *stored, message_namer *namer, const char *name, size_t length)
 {
     const char *own_name;
     size_t own_length;
     TRY(namer(view->header.container, stored, &own_name, &own_length));
-    /* Names in one header tend to differ at the end. */
-    return own_length == length && (!length || own_name[length - 1] == name[length - 1]) &&
-           memcmp(own_name, name, length) == 0;
+    return is_same_name(own_name, own_length, name, length);
 }
 
+/* One that finds nothing has seen all names, and leaves their summary. */
 static int
 scan(struct header_view *view, enum message_type type, message_namer *namer, const char *name, size_t length,
      struct message *out)
 {
+    struct name_summary summary = {namer, {0}};
     for (struct header_chunk *chunk = &view->first; chunk; chunk = chunk->next) {
         if (!(chunk->types & 1u << type))
             continue;
@@ -168,11 +222,15 @@ scan(struct header_view *view, enum message_type type, message_namer *namer, con
         TRY_POINTER(block);
         for (size_t offset = chunk->start; message_seek(view, chunk, block->bytes, offset, type, out);
              offset = message_end(view, out)) {
-            int found = has_name(view, out, namer, name, length);
-            if (found)
-                return found;
+            const char *own_name;
+            size_t own_length;
+            TRY(namer(view->header.container, out, &own_name, &own_length));
+            if (is_same_name(own_name, own_length, name, length))
+                return 1;
+            summary_set(&summary, own_name, own_length);
         }
     }
+    view->summaries[kind_of(type)] = summary;
     return 0;
 }
 
@@ -219,6 +277,8 @@ int
 header_find_named(struct header_view *view, enum message_type type, message_namer *namer, const char *name,
                   size_t length, struct message *out)
 {
+    if (summary_excludes(&view->summaries[kind_of(type)], name, length))
+        return 0;
     int found = view->recent_chunk ? try_recent(view, type, namer, name, length, out) : 0;
     if (!found)
         found = (view->header.counts[type] <= SCAN_MAX_COUNT ? scan : look_up)(view, type, namer, name, length, out);

@@ -36,6 +36,9 @@ enum named_kind {
     NAMED_KINDS
 };
 
+/* The name in a stored message of a named kind. */
+typedef int message_namer(struct container *container, const struct message *stored, const char **name, size_t *length);
+
 struct header_view {
     struct object_header header;
     struct block *block;
@@ -47,6 +50,11 @@ struct header_view {
     bool is_being_deleted;
     /* Caches, which their users keep up to date. */
     struct name_index *names[NAMED_KINDS];
+    struct name_summary {
+        message_namer *namer; /* NULL unless the bits are known */
+        uint64_t bits[2];     /* each name sets one, so most names that are not there need no search */
+    } summaries[NAMED_KINDS];
+    uint8_t *newest;                   /* the body of the message that header_insert has just stored */
     struct header_chunk *recent_chunk; /* of the named message that was last found or added; may be NULL */
     size_t recent_offset;
     struct listing *listings[NAMED_KINDS];
@@ -158,9 +166,6 @@ int header_erase(struct header_view *view, const struct message *stored);
 int header_replace(struct header_view *view, const struct message *stored, const struct message *message);
 
 /* header_names.c */
-
-/* The name in a stored message of a named kind. */
-typedef int message_namer(struct container *container, const struct message *stored, const char **name, size_t *length);
 
 /* The stored message with that name: 1, or 0 if there is none. Headers with many messages get a hash index. */
 int header_find_named(struct header_view *view, enum message_type type, message_namer *namer, const char *name,

@@ -337,13 +337,14 @@ static int
 list_link(void *data, const struct link *link)
 {
     const struct lister *lister = data;
-    struct listing_entry entry = {.name = link->name,
-                                  .order = link->order,
-                                  .value = link->addr,
-                                  .type = (uint8_t)link->type,
-                                  .cset = (uint8_t)link->cset,
-                                  .has_order = link->has_order};
-    return listing_add(lister->listing, entry, link->name_length);
+    struct listing_entry *entry = listing_add(lister->listing, link->name, link->name_length);
+    TRY_POINTER(entry);
+    entry->order = link->order;
+    entry->value = link->addr;
+    entry->type = (uint8_t)link->type;
+    entry->cset = (uint8_t)link->cset;
+    entry->has_order = link->has_order;
+    return 0;
 }
 
 static int
@@ -380,7 +381,7 @@ walk_begin(struct container *container, haddr_t group, H5_index_t index, H5_iter
 }
 
 /* 1, or 0 if the link has been removed. Its value is appended to the buffer. */
-static int
+static inline int
 walk_link(struct container *container, haddr_t group, const struct listing_walk *walk, size_t position,
           struct buffer *kept, struct link *out)
 {

@@ -7,14 +7,16 @@ enum {
     KEPT_MIN_COUNT = 32 /* smaller listings are cheap to make again, and too many to keep */
 };
 
-int
-listing_add(struct listing *listing, struct listing_entry entry, size_t name_length)
+struct listing_entry *
+listing_add(struct listing *listing, const char *name, size_t length)
 {
-    if (listing->entries.count == UINT32_MAX)
-        return FAIL(RESOURCE, NOSPACE, "more than %u names cannot be listed", UINT32_MAX);
-    TRY_POINTER(entry.name = arena_string(&listing->names, entry.name, name_length));
-    entry.number = (uint32_t)listing->entries.count;
-    return VECTOR_PUSH(&listing->entries, entry);
+    const size_t number = listing->entries.count;
+    if (number == UINT32_MAX)
+        return FAIL_NULL(RESOURCE, NOSPACE, "more than %u names cannot be listed", UINT32_MAX);
+    const char *copy = arena_string(&listing->names, name, length);
+    if (!copy || VECTOR_PUSH(&listing->entries, (struct listing_entry){.name = copy, .number = (uint32_t)number}) < 0)
+        return NULL;
+    return &listing->entries.items[number];
 }
 
 static void

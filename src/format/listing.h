@@ -33,8 +33,8 @@ struct listing {
     struct arena names;
 };
 
-/* Adds an entry, numbering it and copying its name. */
-int listing_add(struct listing *listing, struct listing_entry entry, size_t name_length);
+/* Adds an entry with its number and a copy of the name, for the caller to fill in. It is valid until the next. */
+struct listing_entry *listing_add(struct listing *listing, const char *name, size_t length);
 
 /* Where a listing comes from. fill adds entries in the order of storage, and must not settle. */
 struct listing_source {

@@ -316,24 +316,42 @@ local_heap_nbytes(const struct local_heap *heap)
     return heap->prefix->nbytes + heap->nbytes;
 }
 
-const char *
-local_heap_string(struct local_heap *heap, hsize_t offset)
+static const char *
+join_string(struct local_heap *heap, hsize_t offset)
 {
-    for (bool is_first = true;; is_first = false) {
+    heap->joined.nbytes = 0;
+    for (size_t left;; offset += left) {
         const struct block *page = page_load(heap, offset);
         if (!page)
             return NULL;
         const char *text = (const char *)page->bytes + offset % PAGE_NBYTES;
-        size_t left = page->nbytes - offset % PAGE_NBYTES;
-        if (is_first && (!text[left - 1] || memchr(text, 0, left)))
-            return text;
+        left = page->nbytes - offset % PAGE_NBYTES;
         size_t length = strnlen(text, left);
-        heap->joined.nbytes = is_first ? 0 : heap->joined.nbytes;
         TRY_OR_NULL(buffer_append(&heap->joined, text, MIN(length + 1, left)));
         if (length < left)
             return (const char *)heap->joined.bytes;
-        offset += left;
     }
+}
+
+const char *
+local_heap_read_elsewhere(struct local_heap_reader *reader, hsize_t offset)
+{
+    const struct block *page = page_load(reader->heap, offset);
+    if (!page)
+        return NULL;
+    const uint8_t *last = page->bytes + page->nbytes - 1;
+    last = *last ? memrchr(page->bytes, 0, page->nbytes) : last;
+    reader->bytes = (const char *)page->bytes;
+    reader->start = offset - offset % PAGE_NBYTES;
+    reader->nbytes = last ? (size_t)(last - page->bytes) + 1 : 0;
+    return offset % PAGE_NBYTES < reader->nbytes ? reader->bytes + offset % PAGE_NBYTES
+                                                 : join_string(reader->heap, offset);
+}
+
+const char *
+local_heap_string(struct local_heap *heap, hsize_t offset)
+{
+    return local_heap_read_elsewhere(&(struct local_heap_reader){.heap = heap}, offset);
 }
 
 static int

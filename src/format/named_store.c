@@ -154,12 +154,13 @@ struct name_search {
     const char *name;
     size_t length;
     uint32_t hash;
+    struct named_item *candidate; /* gets each item whose name is compared, so a match last; may be NULL */
 };
 
 static struct name_search
-name_search_for(struct named_store *store, const char *name, size_t length)
+name_search_for(struct named_store *store, const char *name, size_t length, struct named_item *candidate)
 {
-    return (struct name_search){store, name, length, checksum_lookup3(name, length, 0)};
+    return (struct name_search){store, name, length, checksum_lookup3(name, length, 0), candidate};
 }
 
 static int
@@ -168,7 +169,7 @@ name_search_of(struct named_store *store, const struct message *stored, struct n
     const char *name;
     size_t length;
     TRY(forms[store->kind].namer(container_of(store), stored, &name, &length));
-    *out = name_search_for(store, name, length);
+    *out = name_search_for(store, name, length, NULL);
     return 0;
 }
 
@@ -180,12 +181,12 @@ compare_names(void *data, const uint8_t *record, int *order)
     uint32_t hash = (uint32_t)load_uint(record + form->hash_offset, 4);
     if ((*order = COMPARE(search->hash, hash)))
         return 0;
-    struct named_item item;
+    struct named_item own, *item = search->candidate ? search->candidate : &own;
     const char *name;
     size_t length;
-    memcpy(item.record, record, form->name_record_nbytes);
-    TRY(item_read(search->store, &item));
-    TRY(form->namer(container_of(search->store), &item.stored, &name, &length));
+    memcpy(item->record, record, form->name_record_nbytes);
+    TRY(item_read(search->store, item));
+    TRY(form->namer(container_of(search->store), &item->stored, &name, &length));
     *order = name_compare(search->name, search->length, name, length);
     return 0;
 }
@@ -221,11 +222,8 @@ named_store_find(struct named_store *store, const char *name, size_t length, str
     const struct form *form = &forms[store->kind];
     if (!named_store_is_dense(store))
         return header_find_named(store->view, form->type, form->namer, name, length, &out->stored);
-    struct name_search search = name_search_for(store, name, length);
-    int found = btree2_find(&store->names, &(struct btree2_search){compare_names, &search}, out->record);
-    if (found > 0)
-        TRY(item_read(store, out));
-    return found;
+    struct name_search search = name_search_for(store, name, length, out);
+    return btree2_find(&store->names, &(struct btree2_search){compare_names, &search}, out->record);
 }
 
 struct walk {
@@ -378,6 +376,12 @@ named_store_insert(struct named_store *store, const struct message *stored, size
     uint64_t saved_order = store->next_order;
     TRY(dense_insert(store, stored));
     return store->next_order == saved_order ? 0 : named_store_save_info(store);
+}
+
+uint8_t *
+named_store_newest(const struct named_store *store)
+{
+    return named_store_is_dense(store) ? fractal_heap_newest(store->heap) : store->view->newest;
 }
 
 int

@@ -54,6 +54,8 @@ int named_store_each(struct named_store *store, int (*visit)(void *data, const s
 
 /* The name must be new. A store with max_compact messages becomes dense first, and so does one for a large message. */
 int named_store_insert(struct named_store *store, const struct message *stored, size_t max_compact);
+/* Right after inserting a message that is not shared: its body in a modified block, or NULL if that is not known. */
+uint8_t *named_store_newest(const struct named_store *store);
 /* The message may have another name, which must be new. */
 int named_store_replace(struct named_store *store, const struct named_item *item, const struct message *stored);
 /* Overwrites part of a message that is not shared: 1, or 0 if it must be replaced instead. */

@@ -12,7 +12,7 @@
 enum {
     NODE_HEAD_NBYTES = 8,
     ENTRY_MAX_NBYTES = 2 * 32 + 24,
-    LARGE_HEAP_NBYTES = 1 << 18,
+    SMALL_HEAP_NBYTES = 1024,
     CACHES_SOFT_LINK = 2
 };
 
@@ -48,19 +48,23 @@ node_entry(const struct symbol_table *table, const struct block *node, size_t in
     return node->bytes + NODE_HEAD_NBYTES + index * entry_nbytes(table);
 }
 
+static int
+node_check(const struct symbol_table *table, const struct block *node)
+{
+    if (memcmp(node->bytes, "SNOD", 4) != 0)
+        return FAIL(SYM, BADVALUE, "bad symbol table node signature at address %" PRIuHADDR, node->addr);
+    if (node->bytes[4] != 1)
+        return FAIL(SYM, VERSION, "symbol table node has version %u", node->bytes[4]);
+    if (node_count(node) > node_capacity(table))
+        return FAIL(SYM, BADVALUE, "symbol table node claims %zu entries", node_count(node));
+    return 0;
+}
+
 static struct block *
 node_load(const struct symbol_table *table, haddr_t addr)
 {
     struct block *node = store_load(table->tree.container->store, &node_kind, addr, node_nbytes(table));
-    if (!node)
-        return NULL;
-    if (memcmp(node->bytes, "SNOD", 4) != 0)
-        return FAIL_NULL(SYM, BADVALUE, "bad symbol table node signature at address %" PRIuHADDR, addr);
-    if (node->bytes[4] != 1)
-        return FAIL_NULL(SYM, VERSION, "symbol table node has version %u", node->bytes[4]);
-    if (node_count(node) > node_capacity(table))
-        return FAIL_NULL(SYM, BADVALUE, "symbol table node claims %zu entries", node_count(node));
-    return node;
+    return node && node_check(table, node) == 0 ? node : NULL;
 }
 
 static struct block *
@@ -98,7 +102,7 @@ name_offset(const struct symbol_table *table, const uint8_t *key)
 }
 
 /* A soft link's value is left in the heap, at *value_offset. The name is not set. */
-static void
+static inline void
 entry_decode(const struct symbol_table *table, const uint8_t *entry, struct link *out, hsize_t *value_offset)
 {
     size_t address_nbytes = table->tree.container->encoding.address_nbytes;
@@ -110,7 +114,7 @@ entry_decode(const struct symbol_table *table, const uint8_t *entry, struct link
     *value_offset = load_uint(cache + 8, 4);
 }
 
-static int
+static inline int
 entry_read(struct symbol_table *table, const uint8_t *entry, struct link *out)
 {
     hsize_t value_offset;
@@ -173,6 +177,7 @@ symbol_table_open(struct object_header *header, struct symbol_table *out)
 
 struct search {
     struct symbol_table *table;
+    struct local_heap_reader names;
     const char *name;
     size_t length;
     /* Where the name is, or belongs. The node is NULL in an empty table. */
@@ -181,11 +186,11 @@ struct search {
     struct btree1_path path;
 };
 
-static int
+static inline int
 compare_key(void *data, const uint8_t *key, int *order)
 {
-    const struct search *search = data;
-    const char *name = local_heap_string(search->table->heap, name_offset(search->table, key));
+    struct search *search = data;
+    const char *name = local_heap_read(&search->names, name_offset(search->table, key));
     TRY_POINTER(name);
     *order = name_compare_terminated(search->name, search->length, name);
     return 0;
@@ -195,6 +200,7 @@ static int
 find(struct symbol_table *table, const char *name, size_t length, struct search *search)
 {
     search->table = table;
+    search->names = (struct local_heap_reader){.heap = table->heap};
     search->name = name;
     search->length = length;
     search->node = NULL;
@@ -308,21 +314,46 @@ struct walk {
     int (*visit)(void *data, const struct link *link);
     void *data;
     hsize_t total;
-    struct buffer value;
+    struct local_heap_reader names;
+    struct buffer value, node_bytes;
+    struct block node;
 };
+
+static void
+walk_release(struct walk *walk)
+{
+    buffer_release(&walk->value);
+    buffer_release(&walk->node_bytes);
+}
+
+/* A walk cannot settle, so the nodes of all but small tables pass by the cache. Each is valid until the next. */
+static const struct block *
+walk_load(struct walk *walk, haddr_t addr)
+{
+    const struct symbol_table *table = walk->table;
+    struct store *store = table->tree.container->store;
+    const size_t nbytes = node_nbytes(table);
+    if (local_heap_nbytes(table->heap) <= SMALL_HEAP_NBYTES || store_cached(store, &node_kind, addr) ||
+        !store_holds(store, node_kind.memory_type, addr, nbytes))
+        return node_load(table, addr);
+    TRY_OR_NULL(buffer_reserve(&walk->node_bytes, nbytes));
+    walk->node.addr = addr;
+    walk->node.bytes = walk->node_bytes.bytes;
+    TRY_OR_NULL(store_peek(store, node_kind.memory_type, addr, nbytes, walk->node.bytes));
+    return node_check(table, &walk->node) < 0 ? NULL : &walk->node;
+}
 
 static int
 visit_node(void *data, const uint8_t *key UNUSED, haddr_t addr)
 {
     struct walk *walk = data;
     struct symbol_table *table = walk->table;
-    struct store *store = table->tree.container->store;
-    /* A walk cannot settle, so the nodes of a large table pass through the cache instead of filling it. */
-    bool passes = local_heap_nbytes(table->heap) > LARGE_HEAP_NBYTES && !store_cached(store, &node_kind, addr);
-    struct block *node = node_load(table, addr);
+    const struct block *node = walk_load(walk, addr);
     TRY_POINTER(node);
-    for (size_t i = 0; i < node_count(node); i++) {
-        const uint8_t *entry = node_entry(table, node, i);
+    const hsize_t heap_nbytes = local_heap_nbytes(table->heap);
+    const size_t step = entry_nbytes(table);
+    for (const uint8_t *entry = node_entry(table, node, 0), *end = entry + node_count(node) * step; entry < end;
+         entry += step) {
         struct link link;
         TRY(entry_read(table, entry, &link));
         if (link.value) {
@@ -330,32 +361,28 @@ visit_node(void *data, const uint8_t *key UNUSED, haddr_t addr)
             TRY(buffer_append(&walk->value, link.value, link.value_nbytes));
             link.value = walk->value.bytes;
         }
-        TRY_POINTER(link.name = local_heap_string(table->heap, name_offset(table, entry)));
+        TRY_POINTER(link.name = local_heap_read(&walk->names, name_offset(table, entry)));
         link.name_length = strlen(link.name);
         walk->total += link.name_length + 1;
-        if (walk->total > local_heap_nbytes(table->heap))
+        if (walk->total > heap_nbytes)
             return FAIL(SYM, BADVALUE, "a symbol table lists more names than its heap holds");
         TRY(walk->visit(walk->data, &link));
     }
-    if (passes)
-        store_evict(store, node);
     return 0;
 }
 
 int
 symbol_table_each(struct symbol_table *table, int (*visit)(void *data, const struct link *link), void *data)
 {
-    struct walk walk = {table, visit, data, 0, {0}};
-    int status = btree1_iterate(&table->tree, visit_node, &walk);
-    buffer_release(&walk.value);
-    return status;
+    AUTO(walk) walk = {.table = table, .visit = visit, .data = data, .names.heap = table->heap};
+    return btree1_iterate(&table->tree, visit_node, &walk);
 }
 
 static int
 count_node(void *data, const uint8_t *key UNUSED, haddr_t addr)
 {
     struct walk *walk = data;
-    const struct block *node = node_load(walk->table, addr);
+    const struct block *node = walk_load(walk, addr);
     TRY_POINTER(node);
     walk->total += node_count(node);
     return 0;
@@ -380,7 +407,7 @@ delete_node(void *data, const uint8_t *key UNUSED, haddr_t addr)
 int
 symbol_table_count(struct symbol_table *table, hsize_t *out)
 {
-    struct walk walk = {.table = table};
+    AUTO(walk) walk = {.table = table};
     TRY(btree1_iterate(&table->tree, count_node, &walk));
     *out = walk.total;
     return 0;

@@ -34,6 +34,7 @@ open_handle(const struct location *object, const struct stored_attribute *stored
     *attribute = (struct attribute_handle){.at = *object,
                                            .type = {type_retain(type->type), type->committed},
                                            .info = stored_attribute_info(stored),
+                                           .spot = stored->spot,
                                            .next = first_open(object),
                                            .space_nbytes = stored->space.nbytes};
     char *texts = mempcpy(attribute->space, stored->space.bytes, stored->space.nbytes);
@@ -184,6 +185,9 @@ current_values(const struct attribute_handle *attribute)
     if (attribute->is_deleted)
         return attribute->last_values ? attribute->last_values
                                       : FAIL_NULL(ATTR, NOTFOUND, "attribute '%s' has been deleted", attribute->name);
+    const void *known = attribute_spot_values(file_container(attribute->at.file), &attribute->spot);
+    if (known)
+        return known;
     struct stored_attribute stored;
     TRY_OR_NULL(attribute_find(&attribute->at, attribute->name, &stored));
     if (stored.values_nbytes != attribute->info.data_size)
@@ -274,8 +278,8 @@ write_stored(const struct attribute_handle *attribute, const void *stored)
 {
     size_t nbytes = attribute->info.data_size;
     TRY(padding_note(&attribute->at, attribute->name, attribute->type.type, stored, nbytes));
-    return attribute_store_write(file_container(attribute->at.file), attribute->at.addr, attribute->name, stored,
-                                 nbytes);
+    return attribute_store_write(file_container(attribute->at.file), attribute->at.addr, attribute->name,
+                                 &attribute->spot, stored, nbytes);
 }
 
 static int
@@ -299,7 +303,8 @@ write_converted(const struct attribute_handle *attribute, const struct conversio
     file.blob_discard = discard_later;
     int status = convert(attribute, conversion, &file, dxpl_id, values, stored);
     if (status == 0)
-        status = padding_clear_in_sequences(shared, attribute->type.type, stored, nbytes / attribute->type.type->nbytes);
+        status =
+            padding_clear_in_sequences(shared, attribute->type.type, stored, nbytes / attribute->type.type->nbytes);
     if (status == 0)
         status = write_stored(attribute, stored);
     const struct buffer *unused = status == 0 ? &changes.replaced : &changes.made;

@@ -15,6 +15,7 @@ struct attribute_handle {
     char *new_name; /* holds the name after a renaming */
     struct stored_type type;
     H5A_info_t info;
+    struct attribute_spot spot;
     bool is_deleted;
     void *last_values;                        /* of a deleted attribute, unless they were kept in the heap */
     struct attribute_handle *next, *previous; /* of the same object */

@@ -1,6 +1,5 @@
 #include "object/datatype.h"
 
-#include "base/checksum.h"
 #include "object/copy.h"
 #include "object/file.h"
 #include "object/path.h"
@@ -36,8 +35,9 @@ stored_type_decode(struct file *file, const struct message *message, struct stor
     *out = (struct stored_type){.committed = message->committed ? message->committed : HADDR_UNDEF};
     if (!*cache)
         TRY_POINTER(*cache = memory_zeroed(1, sizeof **cache));
-    struct cached_type *slot =
-        &(*cache)->slots[checksum_lookup3(message->bytes, MIN(message->nbytes, 24), 0) % TYPE_CACHE_NSLOTS];
+    /* The first eight bytes hold the class, its flags and the size. */
+    const uint64_t hash = (load_uint(message->bytes, MIN(message->nbytes, 8)) + message->nbytes) * 0x9e3779b97f4a7c15u;
+    struct cached_type *slot = &(*cache)->slots[hash / (UINT64_MAX / TYPE_CACHE_NSLOTS + 1)];
     if (slot->type && slot->message.nbytes == message->nbytes &&
         memcmp(slot->message.bytes, message->bytes, message->nbytes) == 0) {
         out->type = type_retain(slot->type);

@@ -174,7 +174,8 @@ adopt_values(const struct location *object, const char *name, const void *values
     AUTO_FREE char *ours = with_zero_padding(type, own.elements, nbytes);
     AUTO_FREE char *theirs = with_zero_padding(type, values, nbytes);
     TRY_POINTER(ours && theirs);
-    return memcmp(ours, theirs, nbytes) ? 0 : attribute_store_write(container, object->addr, name, values, nbytes);
+    return memcmp(ours, theirs, nbytes) ? 0
+                                        : attribute_store_write(container, object->addr, name, NULL, values, nbytes);
 }
 
 static int

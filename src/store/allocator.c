@@ -4,6 +4,8 @@
  * When raw data is about to follow metadata at the end of the file, room for more metadata is left between them. That
  * room grows with the file, so both kinds lie in few long runs, and it is too small to matter if it stays unused.
  *
+ * Small index nodes come from runs of their own, so that listing a group does not read its objects' headers too.
+ *
  * With the paged strategy, requests below the page size share pages of their own kind and never cross a page boundary;
  * larger ones start on one; and the file ends on one.
  */
@@ -17,6 +19,9 @@ enum {
     SLACK_DIVISOR = 48,
     DEFAULT_RUN_NBYTES = 2048,
     MAX_RUN_NBYTES = 4 << 20,
+    SMALL_NODE_NBYTES = 1024,
+    NODE_RUN_DIVISOR = 16,
+    MAX_NODE_RUN_NBYTES = 64 << 10,
     LEAST_HELD_NBYTES = 32 << 10
 };
 
@@ -199,9 +204,10 @@ take_from_end(struct store *store, unsigned pool, hsize_t nbytes, hsize_t alignm
         space->latest_block_nbytes = nbytes;
         space->metadata_nbytes += nbytes;
     }
-    TRY(ranges_add(&space->free[space->page_nbytes ? LARGE_POOL : METADATA_POOL],
-                   (struct range){old_end, *addr - old_end}, NULL));
-    return ranges_add(&space->free[pool], (struct range){*addr + nbytes, tail}, NULL);
+    if (*addr > old_end)
+        TRY(ranges_add(&space->free[space->page_nbytes ? LARGE_POOL : METADATA_POOL],
+                       (struct range){old_end, *addr - old_end}, NULL));
+    return tail ? ranges_add(&space->free[pool], (struct range){*addr + nbytes, tail}, NULL) : 0;
 }
 
 static bool
@@ -210,7 +216,7 @@ find_free(const struct store *store, unsigned pool, hsize_t nbytes, hsize_t alig
     const struct ranges *set = &store->space.free[pool];
     struct range range;
     hsize_t padded;
-    if (!ranges_good_fit(set, nbytes, &range))
+    if (!set->count || !ranges_good_fit(set, nbytes, &range))
         return false;
     *addr = align(store, range.start, alignment);
     if (*addr >= range.start && lies_before(range_end(range), *addr, nbytes))
@@ -244,6 +250,42 @@ take(struct store *store, H5FD_mem_t type, unsigned pool, hsize_t nbytes, haddr_
     return ranges_add(&space->free[pool], (struct range){*addr + nbytes, space->page_nbytes - nbytes}, NULL);
 }
 
+static bool
+is_small_node(const struct allocator *space, H5FD_mem_t type, hsize_t nbytes)
+{
+    return type == H5FD_MEM_BTREE && nbytes <= SMALL_NODE_NBYTES && space->least_run_nbytes && !space->page_nbytes &&
+           space->alignment <= 1;
+}
+
+static int make_free(struct store *store, unsigned pool, struct range range);
+
+static int
+end_node_run(struct store *store)
+{
+    const struct range rest = store->space.node_run;
+    store->space.node_run.nbytes = 0;
+    return rest.nbytes ? make_free(store, METADATA_POOL, rest) : 0;
+}
+
+/* A run is a fraction of the nodes before it, so that little is left of the last one at a commit. */
+static int
+take_node(struct store *store, hsize_t nbytes, haddr_t *addr)
+{
+    struct allocator *space = &store->space;
+    struct range *run = &space->node_run;
+    if (run->nbytes < nbytes) {
+        hsize_t wanted = MIN(space->node_nbytes / NODE_RUN_DIVISOR, MAX_NODE_RUN_NBYTES);
+        wanted = lies_before(space->limit / 2, space->end, wanted) ? MAX(wanted / nbytes, 1) * nbytes : nbytes;
+        TRY(end_node_run(store));
+        TRY(take(store, H5FD_MEM_BTREE, METADATA_POOL, wanted, addr));
+        *run = (struct range){*addr, wanted};
+    }
+    *addr = run->start;
+    *run = (struct range){run->start + nbytes, run->nbytes - nbytes};
+    space->node_nbytes += nbytes;
+    return 0;
+}
+
 static int
 note_taken(struct allocator *space, struct range range)
 {
@@ -259,7 +301,8 @@ store_allocate(struct store *store, H5FD_mem_t type, hsize_t nbytes, haddr_t *ad
     store->space.blank = (struct range){0};
     if (!nbytes)
         return FAIL(RESOURCE, BADVALUE, "cannot allocate no space");
-    TRY(take(store, type, store_pool(store, type, nbytes), nbytes, addr));
+    TRY(is_small_node(&store->space, type, nbytes) ? take_node(store, nbytes, addr)
+                                                   : take(store, type, store_pool(store, type, nbytes), nbytes, addr));
     return note_taken(&store->space, (struct range){*addr, nbytes});
 }
 
@@ -352,6 +395,8 @@ allocator_free(struct store *store, H5FD_mem_t type, haddr_t addr, hsize_t nbyte
     store->nchanges++;
     space->has_changed = true;
     space->history = hash_mix(hash_mix(space->history, ~addr), nbytes);
+    if (is_small_node(space, type, nbytes))
+        space->node_nbytes -= MIN(space->node_nbytes, nbytes);
     unsigned pool = store_pool(store, type, nbytes);
     /* Until the ranks next meet, one that is behind may still be writing there. */
     bool may_be_written = store_has_peers(store) && (type == H5FD_MEM_DRAW || type == H5FD_MEM_GHEAP);
@@ -381,8 +426,8 @@ allocator_unhold(struct store *store)
             TRY(make_free(store, pool, range));
         ranges_release(&space->held[pool]);
     }
-    space->held_nbytes = 0;
-    return 0;
+    space->held_nbytes = space->node_nbytes = 0;
+    return end_node_run(store);
 }
 
 void

@@ -82,7 +82,7 @@ cached_drop(struct block_cache *cache, struct cached_block *cached)
     view_destroy(&cached->block);
 }
 
-static void
+static __attribute__((noinline)) void
 list_destroy(struct block_list *list)
 {
     for (struct cached_block *cached = list->first, *next; cached; cached = next) {
@@ -118,15 +118,20 @@ cached_enter(struct block_cache *cache, struct cached_block *cached, int status)
     return &cached->block;
 }
 
-static struct block *
+/* If this fails, the other ranks read for themselves. */
+static __attribute__((noinline)) void
+try_catching_up(struct store *store)
+{
+    size_t depth = error_depth();
+    if (pages_catch_up(store) < 0)
+        error_rewind(depth);
+}
+
+static inline struct block *
 cache_find(struct store *store, const struct block_kind *kind, haddr_t addr)
 {
-    if (UNLIKELY(store->pages.feed && !store->pages.is_feeding)) {
-        /* If this fails, the other ranks read for themselves. */
-        size_t depth = error_depth();
-        if (pages_catch_up(store) < 0)
-            error_rewind(depth);
-    }
+    if (UNLIKELY(store->pages.feed && !store->pages.is_feeding))
+        try_catching_up(store);
     struct cached_block *cached = map_get(&store->blocks.index, addr);
     if (!cached)
         return NULL;
@@ -152,6 +157,16 @@ note_miss(struct store *store, haddr_t addr)
         cache->clean_doublings = MIN(cache->clean_doublings + 1, MAX_DOUBLINGS);
 }
 
+static __attribute__((noinline)) struct block *
+load_missing(struct store *store, const struct block_kind *kind, haddr_t addr, size_t nbytes)
+{
+    struct cached_block *cached = cached_create(store, kind, addr, nbytes);
+    if (!cached)
+        return NULL;
+    note_miss(store, addr);
+    return cached_enter(&store->blocks, cached, pages_read(store, kind->memory_type, addr, nbytes, cached->room));
+}
+
 struct block *
 store_load(struct store *store, const struct block_kind *kind, haddr_t addr, size_t nbytes)
 {
@@ -160,13 +175,7 @@ store_load(struct store *store, const struct block_kind *kind, haddr_t addr, siz
         return FAIL_NULL(CACHE, BADTYPE,
                          "address %" PRIuHADDR " is used for both a %s of %zu bytes and a %s of %zu bytes", addr,
                          block->kind->name, block->nbytes, kind->name, nbytes);
-    if (block)
-        return block;
-    struct cached_block *cached = cached_create(store, kind, addr, nbytes);
-    if (!cached)
-        return NULL;
-    note_miss(store, addr);
-    return cached_enter(&store->blocks, cached, pages_read(store, kind->memory_type, addr, nbytes, cached->room));
+    return LIKELY(block) ? block : load_missing(store, kind, addr, nbytes);
 }
 
 struct block *
@@ -259,22 +268,29 @@ check_not_dropped(const struct cached_block *cached)
     return 0;
 }
 
+static __attribute__((noinline)) int
+make_dirty(struct store *store, struct cached_block *cached)
+{
+    const struct block *block = &cached->block;
+    TRY(store_check_writable(store));
+    TRY(check_not_dropped(cached));
+    cached->committed_nbytes = store_is_fresh(store, block->addr, block->nbytes) ? 0 : block->nbytes;
+    if (cached->committed_nbytes && keeps_journal(store))
+        TRY_POINTER(cached->committed = memory_duplicate(block->bytes, block->nbytes));
+    list_remove(&store->blocks.clean, cached);
+    list_append(&store->blocks.dirty, cached);
+    cached->is_dirty = true;
+    store->nchanges++;
+    return 0;
+}
+
 int
 store_modify(struct store *store, struct block *block)
 {
-    struct cached_block *cached = cached_of(block);
-    TRY(store_check_writable(store));
-    if (!cached->is_dirty) {
-        TRY(check_not_dropped(cached));
-        cached->committed_nbytes = store_is_fresh(store, block->addr, block->nbytes) ? 0 : block->nbytes;
-        if (cached->committed_nbytes && keeps_journal(store))
-            TRY_POINTER(cached->committed = memory_duplicate(block->bytes, block->nbytes));
-        list_remove(&store->blocks.clean, cached);
-        list_append(&store->blocks.dirty, cached);
-        cached->is_dirty = true;
-    }
+    if (UNLIKELY(!cached_of(block)->is_dirty))
+        return make_dirty(store, cached_of(block));
     store->nchanges++;
-    return 0;
+    return store_check_writable(store);
 }
 
 static int
@@ -385,7 +401,7 @@ store_free(struct store *store, H5FD_mem_t type, haddr_t addr, hsize_t nbytes)
     return 0;
 }
 
-static void
+static __attribute__((noinline)) void
 evict(struct block_cache *cache, size_t limit)
 {
     if (!cache->evicted)
@@ -422,6 +438,12 @@ uint64_t
 store_generation(const struct store *store)
 {
     return store->blocks.generation;
+}
+
+uint64_t
+store_stamp(const struct store *store)
+{
+    return store->blocks.generation + store->nchanges + store->ncommits;
 }
 
 int

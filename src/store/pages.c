@@ -12,6 +12,9 @@
 
 enum {
     NPAGES_WITH_FEED = 1024,
+    /* The system fills its cache with new data faster in larger requests, which repays the copying for longer. */
+    DIRECT_WRITE_NBYTES = 2 * PAGE_NBYTES,
+    DIRECT_APPEND_NBYTES = 8 * PAGE_NBYTES,
     /* Enough for an object header and what usually follows it. */
     METADATA_GLANCE_NBYTES = 2048
 };
@@ -350,7 +353,8 @@ write_in_page(struct store *store, haddr_t addr, size_t nbytes, const void *byte
 int
 pages_write(struct store *store, haddr_t addr, size_t nbytes, const void *bytes)
 {
-    if (!store->pages.serves_raw || nbytes >= 2 * PAGE_NBYTES) {
+    const bool appends = store->base + addr >= store->size;
+    if (!store->pages.serves_raw || nbytes >= (appends ? DIRECT_APPEND_NBYTES : DIRECT_WRITE_NBYTES)) {
         struct extent extent = {addr, nbytes, (void *)bytes};
         statistics_for(store, H5FD_MEM_DRAW)->bypasses++;
         pages_note_write(store, &extent, 1);

@@ -66,6 +66,8 @@ struct allocator {
     /* For sizing the runs of metadata. The first is 0 if there are none. */
     hsize_t least_run_nbytes, open_run_nbytes, metadata_nbytes, grown_nbytes;
     hsize_t latest_block_nbytes; /* of the last metadata that made the file grow */
+    struct range node_run;       /* what is left of the space that has been set aside for small index nodes */
+    hsize_t node_nbytes;         /* of such nodes since the last commit */
     H5FD_mem_t pool_types[H5FD_MEM_NTYPES];
     bool is_drivers; /* the driver has address spaces of its own and hands out new space */
     bool has_changed;

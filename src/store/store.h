@@ -92,6 +92,8 @@ int store_refresh(struct store *store);
 
 /* Advances whenever a block is dropped or its bytes move. Until then block pointers survive settling and commits. */
 uint64_t store_generation(const struct store *store);
+/* Advances also with every change and commit. Until then all blocks hold what they did, and modified ones still are. */
+uint64_t store_stamp(const struct store *store);
 
 /* Wraps a change to a structure: if it failed after modifying anything since the mark, the store is poisoned. */
 uint64_t store_mark(const struct store *store);
