@@ -170,6 +170,14 @@ TEST(references_are_expanded_or_made_null)
     OK(H5Fclose(target));
 }
 
+/* It is not null, and its address is one that no object can ever have. */
+static void
+assert_dangles(hid_t file, const hobj_ref_t *reference)
+{
+    assert_in_range(*reference, 1, 7);
+    FAILS(H5Rdereference2(file, DEF, H5R_OBJECT, reference));
+}
+
 TEST(nested_references_are_translated_too)
 {
     if (!ON_H5LOOM)
@@ -184,7 +192,11 @@ TEST(nested_references_are_translated_too)
     assert_string_equal(tree_of(target, "."), "g g/pair ");
     read_attribute(target, "g", "list", type, &list);
     assert_leads_to_pair(OK(H5Rdereference2(target, DEF, H5R_OBJECT, list.p)), target);
-    assert_int_equal(((hobj_ref_t *)list.p)[1], 0);
+    assert_dangles(target, (hobj_ref_t *)list.p + 1);
+    OK(H5free_memory(list.p));
+    copy_with(0, source, "g", target, "plain");
+    read_attribute(target, "plain", "list", type, &list);
+    assert_dangles(target, list.p);
     OK(H5free_memory(list.p));
     OK(H5Tclose(type));
     OK(H5Fclose(source));

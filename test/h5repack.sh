@@ -33,6 +33,12 @@ prints 'out\ side Dataset {1}' h5ls out.h5/group
 h5repack --prune sample.h5 out.h5
 prints 'same as /group soft' h5ls out.h5/group
 
+# References of every kind that dangle still do: they neither become null nor lead to some other object.
+h5repack dangling.h5 kept.h5
+h5diff dangling.h5 kept.h5
+dumped() { { h5dump "$1" 2>&1 || true; } | sed "s/$1//"; }
+diff <(dumped dangling.h5) <(dumped kept.h5)
+
 cp out.h5 before.h5
 refuses 'no <absent> in sample.h5' h5repack -f absent:SHUF sample.h5 out.h5
 refuses 'cannot create </references>' h5repack --high=1 sample.h5 out.h5

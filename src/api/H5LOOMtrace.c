@@ -54,25 +54,51 @@ becomes_close(hid_t id, enum trace_operation *operation)
     return entry && entry->application_count == 1 && (*operation != OPERATION_H5Dclose || type == H5I_DATASET);
 }
 
+/* Most programs open many objects from one file's ID, so one mark serves all files. */
+static void
+describe_root(hid_t id, const struct file *file, struct recorded_subject *out)
+{
+    static hid_t marked_id;
+    static struct name_mark mark;
+    if (id != marked_id)
+        mark = (struct name_mark){0};
+    marked_id = id;
+    *out = (struct recorded_subject){{file->name, "/", 0, mark}, &mark, NULL};
+}
+
 /* Objects of a connector that does not end in the native one have no names here. */
-static bool
-describe(hid_t id, enum trace_operation *operation, struct recorded_subject *out)
+static __attribute__((noinline)) bool
+describe_any(hid_t id, enum trace_operation *operation, struct recorded_subject *out)
 {
     if (*operation == OPERATION_H5Idec_ref && !becomes_close(id, operation))
         return false;
-    const H5I_type_t type = id_type(id);
-    const struct vol_object *direct = type == H5I_DATASET || type == H5I_FILE ? id_object(id, type) : NULL;
-    void *native = LIKELY(direct && direct->connector->is_native) ? direct->data : vol_native_object(id);
+    void *native = vol_native_object(id);
     struct location at;
-    if (LIKELY(native && (type == H5I_DATASET || type == H5I_GROUP))) {
-        out->object = handle_recorded(native);
-        out->mark = &((struct handle *)native)->mark;
-    } else if (native && native_location(native, type, &at) >= 0) {
+    if (!native || native_location(native, id_type(id), &at) < 0)
+        return true;
+    out->object.file_name = at.file->name;
+    if (*operation != OPERATION_H5Fclose && *operation != OPERATION_H5Fflush)
         out->object = (struct recorded_object){at.file->name, at.path, at.addr, {0}};
-        out->attribute = type == H5I_ATTR ? ((const struct attribute_handle *)native)->name : NULL;
-    }
-    if (*operation == OPERATION_H5Fclose || *operation == OPERATION_H5Fflush)
-        *out = (struct recorded_subject){.object.file_name = out->object.file_name};
+    if (id_type(id) == H5I_ATTR)
+        out->attribute = ((const struct attribute_handle *)native)->name;
+    return true;
+}
+
+static bool
+describe(hid_t id, enum trace_operation *operation, struct recorded_subject *out)
+{
+    const H5I_type_t type = id_type(id);
+    const struct id_entry *entry = type == H5I_DATASET || type == H5I_GROUP || type == H5I_FILE ? id_entry(id) : NULL;
+    const struct vol_object *object = entry && !entry->future ? entry->object : NULL;
+    if (!object || !object->connector->is_native || *operation == OPERATION_H5Idec_ref ||
+        *operation == OPERATION_H5Fclose || *operation == OPERATION_H5Fflush)
+        return describe_any(id, operation, out);
+    if (type != H5I_FILE)
+        *out = (struct recorded_subject){handle_recorded(object->data), &((struct handle *)object->data)->mark, NULL};
+    else if (((const struct file *)object->data)->parent)
+        return describe_any(id, operation, out);
+    else
+        describe_root(id, object->data, out);
     return true;
 }
 

@@ -2,7 +2,8 @@
  * Copying elements that hold blobs or references, by way of their form in memory.
  *
  * A reference is redirected to its object's copy if the options ask for that. Otherwise it is kept within one file,
- * and made null in another, where it would point at nothing.
+ * and in another made null. An old object reference inside a larger element, which stock leaves pointing at whatever
+ * comes to lie at its address, dangles instead.
  */
 #include "object/copy.h"
 #include "object/file.h"
@@ -10,6 +11,10 @@
 #include "object/token.h"
 #include "type/element.h"
 #include "type/reference.h"
+
+enum {
+    DANGLING_ADDRESS = 1 /* inside the superblock's signature, where no object can ever be */
+};
 
 struct translation {
     struct copy *copy;
@@ -24,7 +29,7 @@ copy_must_translate(const struct type *type)
 }
 
 /*
- * Gives 0 for a nested reference that leads to no object. Dimension scales keep such ones after a deletion, and they
+ * A nested reference that leads to no object still does. Dimension scales keep such ones after a deletion, and they
  * must not make a file impossible to copy.
  */
 static int
@@ -34,7 +39,7 @@ redirect_address(const struct translation *translation, haddr_t *addr)
     if (!translation->is_nested || object_kind_at(translation->source, *addr))
         return copy_referent(translation->copy, translation->source, *addr, addr);
     error_rewind(depth);
-    *addr = 0;
+    *addr = DANGLING_ADDRESS;
     return 0;
 }
 
@@ -62,7 +67,7 @@ redirect_region(const struct translation *translation, uint8_t *bytes)
     encoder_address(&blob, addr);
     encoder_bytes(&blob, selection.at, cursor_left(&selection));
     TRY(encoder_check(&blob));
-    TRY(copy_referent(translation->copy, translation->source, addr, &addr));
+    TRY(redirect_address(translation, &addr));
     store_address(blob.bytes, target->encoding.address_nbytes, addr);
     return old_reference_store_region(translation->target, &blob, bytes);
 }
@@ -73,8 +78,6 @@ redirect(const struct translation *translation, struct reference *reference)
     struct encoding encoding = file_container(translation->target)->encoding;
     haddr_t addr = token_address(file_container(translation->source)->encoding, &reference->token);
     TRY(redirect_address(translation, &addr));
-    if (!addr)
-        return reference_clear(reference);
     reference->token = token_from_address(encoding, addr);
     reference->token_nbytes = MIN(encoding.address_nbytes, sizeof reference->token);
     hid_t file_id;
@@ -107,7 +110,11 @@ translate_part(void *data, const struct type *part, uint8_t *bytes)
     if (expands)
         return part->reference_kind == H5R_OBJECT1 ? redirect_object(translation, bytes)
                                                    : redirect_region(translation, bytes);
+    const bool dangles =
+        translation->is_nested && part->reference_kind == H5R_OBJECT1 && load_uint(bytes, sizeof(hobj_ref_t));
     memset(bytes, 0, part->nbytes);
+    if (dangles)
+        store_uint(bytes, sizeof(hobj_ref_t), DANGLING_ADDRESS);
     return 0;
 }
 

@@ -16,8 +16,10 @@
 
 struct open_call {
     const struct call *call;
-    bool opens_dataset;
     uint64_t nbytes, stage_times[STAGE_COUNT];
+    /* For a call that opens or creates a dataset by its path; else NULL. */
+    const char *opening_file_name;
+    struct name_mark opening_mark;
 };
 
 struct stream {
@@ -302,22 +304,43 @@ mark_of(struct log *log, const struct recorded_object *object)
     return LIKELY(object->mark.generation == log->generation) ? object->mark : make_mark(log, object);
 }
 
-/* The slot of the path that leads from an object, as the library would later name it; 0 if it leads nowhere else. */
+/* The path that leads from an object, as the library would later name it. Its length is 0 if it leads nowhere else. */
+static inline size_t
+join_path(char out[TRACE_MAX_NAME_LENGTH], const char *object, const char *path)
+{
+    size_t length = 0;
+    const bool is_absolute = *path == '/', is_rooted = is_absolute || object;
+    if (!is_absolute && object && object[0] && object[1])
+        memcpy(out, object, length = strnlen(object, TRACE_MAX_NAME_LENGTH));
+    const size_t base_length = length;
+    for (const char *end; *path && length < TRACE_MAX_NAME_LENGTH; path = *end ? end + 1 : end) {
+        end = strchrnul(path, '/');
+        if (end == path || (end == path + 1 && *path == '.'))
+            continue;
+        if (length || is_rooted)
+            out[length++] = '/';
+        const size_t more = MIN((size_t)(end - path), TRACE_MAX_NAME_LENGTH - length);
+        memcpy(out + length, path, more);
+        length += more;
+    }
+    if (is_absolute && !length)
+        out[length++] = '/';
+    return length > base_length ? length : 0;
+}
+
 static __attribute__((noinline)) unsigned
 name_path(struct log *log, const char *object, const char *path)
 {
-    char joined[TRACE_MAX_NAME_LENGTH + 1];
-    while (path[0] == '.' && (path[1] == '/' || !path[1]))
-        path += 1 + strspn(path + 1, "/");
-    if (!*path || *path == '/' || !object)
-        return log_name(log, path);
-    size_t length = strnlen(object, sizeof joined - 2);
-    memcpy(joined, object, length);
-    if (length && joined[length - 1] != '/')
-        joined[length++] = '/';
-    const size_t more = strnlen(path, sizeof joined - 1 - length);
-    memcpy(joined + length, path, more);
-    return log_text(log, joined, length + more);
+    char joined[TRACE_MAX_NAME_LENGTH];
+    return log_text(log, joined, join_path(joined, object, path));
+}
+
+/* The path of a dataset that is being opened is mostly new, and writing it is quicker than looking for it. */
+static inline unsigned
+name_opening(struct log *log, const char *object, const char *path)
+{
+    const size_t length = join_path(log_begin_name(log), object, path);
+    return length ? log_commit_name(log, length) : 0;
 }
 
 /* The stream, if the current call has yet to be recorded and can be. */
@@ -350,14 +373,20 @@ recorder_call(enum trace_operation operation, hid_t id, const char *path, const 
     const struct name_mark mark = mark_of(log, &subject.object);
     if (subject.mark)
         *subject.mark = mark;
-    unsigned object = path ? name_path(log, subject.object.path, path) : 0;
+    struct open_call *open = &stream->calls[stream->depth++];
+    *open = (struct open_call){.call = this_thread.call};
+    unsigned object = 0;
+    if (path && (operation == OPERATION_H5Dopen || operation == OPERATION_H5Dcreate)) {
+        object = name_opening(log, subject.object.path, path);
+        open->opening_file_name = object ? subject.object.file_name : NULL;
+        open->opening_mark = (struct name_mark){mark.generation, mark.file, (uint16_t)object};
+    } else if (path) {
+        object = name_path(log, subject.object.path, path);
+    }
     unsigned other = log_name(log, attribute ? attribute : subject.attribute);
     uint8_t *at = log_begin(log, RECORD_TYPE_CALL, LOG_MAX_RECORD_NBYTES);
     at = put_number(put_time(log, at, clock_now(&log->clock)), operation);
     log_commit(log, put_number(put_pair(put_number(at, mark.file), object ? object : mark.object), other));
-    const bool opens_dataset =
-        operation == OPERATION_H5Dopen || operation == OPERATION_H5Dcreate || operation == OPERATION_H5Oopen;
-    stream->calls[stream->depth++] = (struct open_call){.call = this_thread.call, .opens_dataset = opens_dataset};
     this_thread.call->traced = true;
 }
 
@@ -373,13 +402,14 @@ recorder_release(const struct recorded_object *dataset)
     log_commit(log, put_pair(put_number(at, mark.file), mark.object));
 }
 
-/* Now its names are in the processor's cache, and in a transfer of a thousand datasets they no longer are. */
+/* The call's names are the dataset's, unless a link has led to another file. */
 static void
-mark_opened(struct log *log, hid_t id)
+mark_opened(const struct open_call *open, hid_t id)
 {
     struct recorded_subject subject = {0};
-    if (recorder_describe(id, &(enum trace_operation){OPERATION_H5Dopen}, &subject) && subject.mark)
-        *subject.mark = make_mark(log, &subject.object);
+    if (recorder_describe(id, &(enum trace_operation){OPERATION_H5Dopen}, &subject) && subject.mark &&
+        subject.object.file_name == open->opening_file_name && subject.object.path)
+        *subject.mark = open->opening_mark;
 }
 
 void
@@ -397,8 +427,8 @@ recorder_return(const struct call *call)
     uint8_t *at = log_begin(log, RECORD_TYPE_RETURN, LOG_MAX_RECORD_NBYTES);
     at = put_time(log, at, clock_now(&log->clock));
     log_commit(log, put_number(put_number(at, call->result < 0), open->nbytes));
-    if (open->opens_dataset && call->result > 0)
-        mark_opened(log, call->result);
+    if (open->opening_file_name && call->result > 0)
+        mark_opened(open, call->result);
     if (UNLIKELY(log->error_number))
         renew_stream();
 }

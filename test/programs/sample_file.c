@@ -146,10 +146,28 @@ write_linked_file(void)
     H5Dclose(circle), H5Tclose(list), H5Fclose(file);
 }
 
+static void
+write_dangling_file(void)
+{
+    hid_t file = OK(H5Fcreate("dangling.h5", H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT)),
+          space = H5Screate_simple(1, (hsize_t[]){1}, NULL);
+    H5R_ref_t references[3];
+    add_list(file, "gone", H5T_NATIVE_INT, 1, &(int){42});
+    OK(H5Rcreate_object(file, "gone", H5P_DEFAULT, &references[0]));
+    OK(H5Rcreate_attr(file, "gone", "unit", H5P_DEFAULT, &references[1]));
+    OK(H5Rcreate_region(file, "gone", space, H5P_DEFAULT, &references[2]));
+    add_list(file, "references", H5T_STD_REF, COUNT_OF(references), references);
+    for (size_t i = 0; i < COUNT_OF(references); i++)
+        H5Rdestroy(&references[i]);
+    OK(H5Ldelete(file, "gone", H5P_DEFAULT));
+    H5Sclose(space), H5Fclose(file);
+}
+
 int
 main(int argc, char **argv)
 {
     write_linked_file();
+    write_dangling_file();
     hid_t file = OK(H5Fcreate("sample.h5", H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT)),
           creation = H5Pcreate(H5P_GROUP_CREATE);
     add_numbers(file);

@@ -83,7 +83,7 @@ basic(void)
     OK(H5LOOMtrace_phase(NULL));
     OK(H5Aread(attribute, H5T_NATIVE_INT, values));
     OK(H5Idec_ref(packed));
-    read_whole(OK(H5Dopen2(group, "/packed", H5P_DEFAULT)));
+    read_whole(OK(H5Dopen2(group, "//./packed/", H5P_DEFAULT)));
     space = OK(H5Dget_space(plain));
     OK(H5Sselect_hyperslab(space, H5S_SELECT_SET, (hsize_t[]){50000}, NULL, (hsize_t[]){40000}, NULL));
     OK(H5Dread(plain, H5T_NATIVE_INT, H5S_BLOCK, space, H5P_DEFAULT, values));

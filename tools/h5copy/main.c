@@ -16,7 +16,7 @@ static const char help[] = "usage: h5copy [OPTIONS] -i FILE -s PATH -o FILE -d P
                            "  -f, --flag=FLAG          may be repeated:\n"
                            "        shallow    of a group, only its own members\n"
                            "        soft, ext  copy what soft or external links point to, not the links\n"
-                           "        ref        copy what references point to; otherwise they become null\n"
+                           "        ref        copy what references point to; otherwise they lead nowhere\n"
                            "        noattr     leave attributes out\n"
                            "        allflags   all of these\n"
                            "  -v, --verbose            say what is done\n"

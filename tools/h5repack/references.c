@@ -1,5 +1,9 @@
-/* Pointing references at the copies of their targets. One whose target has no name in the input becomes null. */
+/* Pointing references at the copies of their targets. One whose target has no name in the input dangles. */
 #include "h5repack/repack.h"
+
+enum {
+    DANGLING_ADDRESS = 1 /* inside the superblock's signature, where no object can ever be */
+};
 
 static const char *
 path_of(const struct repack *repack, hid_t object, bool *is_elsewhere)
@@ -29,10 +33,40 @@ translate_old(const struct repack *repack, H5R_type_t kind, uint8_t *bytes, size
     const char *path = path_of(repack, object, &is_elsewhere);
     AUTO_ID hid_t region = path && is_region ? H5Rget_region(repack->input, kind, bytes) : H5I_INVALID_HID;
     memset(bytes, 0, nbytes);
-    /* One that dangled still does: it gets an address inside the superblock. */
-    if (object < 0 && !is_region)
-        memcpy(bytes, &(hobj_ref_t){1}, sizeof(hobj_ref_t));
+    /* No call makes an old region reference that dangles, so that one stays null. */
+    if (!path && !is_region)
+        memcpy(bytes, &(hobj_ref_t){DANGLING_ADDRESS}, sizeof(hobj_ref_t));
     return path ? conclude(repack, H5Rcreate(bytes, repack->output, path, kind, region), is_region, path) : 0;
+}
+
+/* The same kind of reference, to the object at the path in the output. */
+static int
+make_like(const struct repack *repack, H5R_ref_t *old, const char *path, bool dangles, H5R_ref_t *out)
+{
+    H5R_type_t kind = H5Rget_type(old);
+    if (kind == H5R_ATTR) {
+        size_t nbytes = (size_t)MAX(H5Rget_attr_name(old, NULL, 0), 0) + 1;
+        AUTO_FREE char *attribute = tool_allocate(nbytes, 1);
+        H5Rget_attr_name(old, attribute, nbytes);
+        return H5Rcreate_attr(repack->output, path, attribute, H5P_DEFAULT, out);
+    }
+    if (kind != H5R_DATASET_REGION1 && kind != H5R_DATASET_REGION2)
+        return H5Rcreate_object(repack->output, path, H5P_DEFAULT, out);
+    AUTO_ID hid_t region =
+        dangles ? H5Screate_simple(1, (hsize_t[]){1}, NULL) : H5Ropen_region(old, H5P_DEFAULT, H5P_DEFAULT);
+    return H5Rcreate_region(repack->output, path, region, H5P_DEFAULT, out);
+}
+
+/* No call makes one, but a reference starts with its object's token. */
+static int
+make_dangling(const struct repack *repack, H5R_ref_t *old, H5R_ref_t *out)
+{
+    H5O_token_t token;
+    if (make_like(repack, old, "/", true, out) < 0 ||
+        H5VLnative_addr_to_token(repack->output, DANGLING_ADDRESS, &token) < 0)
+        return tool_library_error("cannot keep a dangling reference of <%s>", repack->path);
+    memcpy(out, &token, sizeof token);
+    return 0;
 }
 
 /* A reference into another file stays as it is. */
@@ -41,7 +75,6 @@ translate_new(const struct repack *repack, uint8_t *bytes)
 {
     H5R_ref_t old, new = {0};
     memcpy(&old, bytes, sizeof old);
-    H5R_type_t kind = H5Rget_type(&old);
     AUTO_ID hid_t object = H5Ropen_object(&old, H5P_DEFAULT, H5P_DEFAULT);
     ssize_t name_length = H5Rget_file_name(&old, NULL, 0);
     AUTO_FREE char *name = tool_allocate((size_t)MAX(name_length, 0) + 1, 1);
@@ -50,18 +83,9 @@ translate_new(const struct repack *repack, uint8_t *bytes)
     const char *path = path_of(repack, object, &is_elsewhere);
     if (is_elsewhere)
         return 0;
-    int status = 0;
-    if (path && kind == H5R_ATTR) {
-        size_t nbytes = (size_t)MAX(H5Rget_attr_name(&old, NULL, 0), 0) + 1;
-        AUTO_FREE char *attribute = tool_allocate(nbytes, 1);
-        H5Rget_attr_name(&old, attribute, nbytes);
-        status = conclude(repack, H5Rcreate_attr(repack->output, path, attribute, H5P_DEFAULT, &new), false, path);
-    } else if (path && (kind == H5R_DATASET_REGION1 || kind == H5R_DATASET_REGION2)) {
-        AUTO_ID hid_t region = H5Ropen_region(&old, H5P_DEFAULT, H5P_DEFAULT);
-        status = conclude(repack, H5Rcreate_region(repack->output, path, region, H5P_DEFAULT, &new), true, path);
-    } else if (path) {
-        status = conclude(repack, H5Rcreate_object(repack->output, path, H5P_DEFAULT, &new), false, path);
-    }
+    bool is_region = H5Rget_type(&old) == H5R_DATASET_REGION1 || H5Rget_type(&old) == H5R_DATASET_REGION2;
+    int status = path ? conclude(repack, make_like(repack, &old, path, false, &new), is_region, path)
+                      : make_dangling(repack, &old, &new);
     H5Rdestroy(&old);
     memcpy(bytes, &new, sizeof new);
     return status;
