@@ -118,28 +118,23 @@ merge_into(struct storage *storage, const struct comm *comm)
 }
 
 /* The ranks go through the union of their patched datasets in the order of their addresses. */
+static int
+merge_dataset(struct container *container, haddr_t header)
+{
+    struct storage *storage = storage_borrow(container, header);
+    int status = merge_into(storage, store_comm(container->store));
+    storage_return(storage);
+    return status;
+}
+
 int
 compact_merge(struct container *container)
 {
-    const struct comm *comm = store_comm(container->store);
     const struct map *patches = &container->transfer->patches;
     AUTO_FREE VECTOR(struct keyed) mine = {0};
     int status = VECTOR_RESERVE(&mine, patches->count);
     MAP_EACH (slot, patches)
         if (status == 0)
             mine.items[mine.count++] = (struct keyed){slot->key, 0};
-    uint64_t has_patches = mine.count > 0;
-    TRY(comm_vote(comm, status | sort_keyed(mine.items, mine.count), &has_patches));
-    for (size_t next = 0; has_patches;) {
-        uint64_t header = next < mine.count ? mine.items[next].key : HADDR_UNDEF;
-        TRY(comm_reduce(comm, COMM_MIN, &header, 1));
-        if (header == HADDR_UNDEF)
-            break;
-        next += next < mine.count && mine.items[next].key == header;
-        struct storage *storage = storage_borrow(container, header);
-        status = merge_into(storage, comm);
-        storage_return(storage);
-        TRY(status);
-    }
-    return 0;
+    return transfer_file_walk(container, mine.items, mine.count, status, merge_dataset);
 }

@@ -181,28 +181,31 @@ flush_caches(const struct execution *execution)
     return 0;
 }
 
-/* The ranks go through the datasets that any of them writes, in the order of their addresses. */
 static int
-allocate_missing_chunks(const struct collective *collective)
+complete_dataset(struct container *container, haddr_t header)
 {
-    const struct execution *execution = collective->execution;
-    for (;;) {
-        uint64_t header = HADDR_UNDEF;
-        for (const struct job *job = execution->jobs; job < execution->jobs + execution->count; job++)
-            header = job->storage->lacks_chunks ? MIN(header, job->storage->header) : header;
-        TRY(comm_reduce(collective->comm, COMM_MIN, &header, 1));
-        if (header == HADDR_UNDEF)
-            return 0;
-        struct storage *storage = map_get(&execution->container->transfer->storages, header);
-        const int status =
-            storage ? 0
-                    : FAIL(DATASET, WRITEERROR,
-                           "a dataset whose chunks lack storage must be open on every rank for its first write");
-        if (comm_agree(collective->comm, status) < 0 || !storage)
-            return -1;
-        TRY(comm_agree(collective->comm, allocation_complete(storage, NULL, false)));
-        storage->lacks_chunks = false;
-    }
+    const struct comm *comm = store_comm(container->store);
+    struct storage *storage = map_get(&container->transfer->storages, header);
+    const int status = storage
+                           ? 0
+                           : FAIL(DATASET, WRITEERROR,
+                                  "a dataset whose chunks lack storage must be open on every rank for its first write");
+    if (comm_agree(comm, status) < 0 || !storage)
+        return -1;
+    TRY(comm_agree(comm, allocation_complete(storage, NULL, false)));
+    storage->lacks_chunks = false;
+    return 0;
+}
+
+static int
+allocate_missing_chunks(const struct execution *execution)
+{
+    AUTO_FREE VECTOR(struct keyed) mine = {0};
+    int status = VECTOR_RESERVE(&mine, execution->count);
+    for (const struct job *job = execution->jobs; status == 0 && job < execution->jobs + execution->count; job++)
+        if (job->storage->lacks_chunks)
+            mine.items[mine.count++] = (struct keyed){job->storage->header, 0};
+    return transfer_file_walk(execution->container, mine.items, mine.count, status, complete_dataset);
 }
 
 static int
@@ -276,7 +279,7 @@ execute_collective(struct execution *execution, int status)
                                            !(features & WANTS_INDIVIDUAL_REQUESTS) && !moves_alone(&collective) &&
                                            !has_lone_writers(&collective);
     if (features & LACKS_CHUNKS && features & IS_WRITE)
-        TRY(allocate_missing_chunks(&collective));
+        TRY(allocate_missing_chunks(execution));
     /* Blobs are measured and written in one order, which two flows would upset. */
     if (features & HAS_PLAIN_CHUNKS && features & (WANTS_MULTI_CHUNK | HAS_CHUNK_THRESHOLD) &&
         !(features & HAS_BLOBS) && !moves_alone(&collective))

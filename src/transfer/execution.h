@@ -31,6 +31,11 @@ uint32_t job_cause(const struct job *job);
 /* Fills in the two selection I/O answers. is_collective says how the unfiltered values were moved. */
 void report_selection_io(struct execution *execution, bool is_collective);
 
+/* The whole report of execute_alone, which is made only if somebody will read it. */
+void report_alone(struct execution *execution);
+/* Adds one file's report to that of the call. */
+void report_add(struct transfer_report *whole, const struct transfer_report *part);
+
 /* Records a row for each job, once the report is complete. */
 void report_to_recorder(const struct execution *execution);
 

@@ -1,29 +1,33 @@
 #include "transfer/piece.h"
 
+static inline __attribute__((always_inline)) void
+pieces_copy(const struct piece *pieces, size_t count, enum piece_side side, size_t element_nbytes, uint8_t *array,
+            uint8_t *packed, bool packs)
+{
+    for (const struct piece *piece = pieces; piece < pieces + count; piece++) {
+        uint8_t *start = array + (side == SIDE_FILE ? piece->file : piece->memory) * element_nbytes;
+        size_t step = (side == SIDE_FILE ? piece->file_step : piece->memory_step) * element_nbytes;
+        size_t nbytes = piece->length * element_nbytes;
+        if (packs)
+            runs_copy(packed, nbytes, start, step, nbytes, piece->count);
+        else
+            runs_copy(start, step, packed, nbytes, nbytes, piece->count);
+        packed += nbytes * piece->count;
+    }
+}
+
 void
 pieces_gather(const struct piece *pieces, size_t count, enum piece_side side, size_t element_nbytes,
               const uint8_t *array, uint8_t *packed)
 {
-    for (const struct piece *piece = pieces; piece < pieces + count; piece++) {
-        size_t start = side == SIDE_FILE ? piece->file : piece->memory;
-        size_t step = side == SIDE_FILE ? piece->file_step : piece->memory_step;
-        size_t nbytes = piece->length * element_nbytes;
-        runs_copy(packed, nbytes, array + start * element_nbytes, step * element_nbytes, nbytes, piece->count);
-        packed += nbytes * piece->count;
-    }
+    pieces_copy(pieces, count, side, element_nbytes, (uint8_t *)array, packed, true);
 }
 
 void
 pieces_scatter(const struct piece *pieces, size_t count, enum piece_side side, size_t element_nbytes,
                const uint8_t *packed, uint8_t *array)
 {
-    for (const struct piece *piece = pieces; piece < pieces + count; piece++) {
-        size_t start = side == SIDE_FILE ? piece->file : piece->memory;
-        size_t step = side == SIDE_FILE ? piece->file_step : piece->memory_step;
-        size_t nbytes = piece->length * element_nbytes;
-        runs_copy(array + start * element_nbytes, step * element_nbytes, packed, nbytes, nbytes, piece->count);
-        packed += nbytes * piece->count;
-    }
+    pieces_copy(pieces, count, side, element_nbytes, array, (uint8_t *)packed, false);
 }
 
 void

@@ -1,4 +1,5 @@
 /* Plans irregular hyperslabs, by walking the part of their span lists that each tile holds. */
+#include "space/spans.h"
 #include "transfer/planner.h"
 
 /* The current tile along one dimension, in the selection's own coordinates, which lack the offset. */
@@ -13,23 +14,8 @@ struct walk {
     struct range ranges[H5S_MAX_RANK];
 };
 
-/* The first span that reaches the coordinate or lies beyond it. */
-static const struct span *
-span_from(const struct span_list *list, hsize_t coordinate)
-{
-    size_t low = 0, high = list->count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (list->spans[middle].high < coordinate)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return &list->spans[low];
-}
-
-#define SPANS_WITHIN(span, list, range)                           \
-    for (const struct span *span = span_from(list, (range)->low); \
+#define SPANS_WITHIN(span, list, range)                                       \
+    for (const struct span *span = spans_find_coordinate(list, (range)->low); \
          span < (list)->spans + (list)->count && span->low <= (range)->high; span++)
 
 /* The lowest selected coordinate of a dimension from a point on, within the ranges of the dimensions before it. */
@@ -37,7 +23,7 @@ static hsize_t
 next_selected(const struct walk *walk, const struct span_list *list, unsigned depth, unsigned dimension, hsize_t from)
 {
     if (depth == dimension) {
-        const struct span *span = span_from(list, from);
+        const struct span *span = spans_find_coordinate(list, from);
         return span < list->spans + list->count ? MAX(span->low, from) : HSIZE_UNDEF;
     }
     hsize_t lowest = HSIZE_UNDEF;

@@ -45,6 +45,30 @@ report_selection_io(struct execution *execution, bool is_collective)
         report->selection_io_mode |= H5D_SELECTION_IO;
 }
 
+void
+report_alone(struct execution *execution)
+{
+    struct transfer_report *report = &execution->report;
+    if (store_comm(execution->container->store)) {
+        report->local_cause = H5D_MPIO_SET_INDEPENDENT;
+        for (size_t i = 0; i < execution->count; i++)
+            report->local_cause |= job_cause(&execution->jobs[i]);
+        report->global_cause = report->local_cause;
+    }
+    report_selection_io(execution, false);
+}
+
+void
+report_add(struct transfer_report *whole, const struct transfer_report *part)
+{
+    whole->io_mode |= part->io_mode;
+    whole->chunk_mode = MAX(whole->chunk_mode, part->chunk_mode);
+    whole->local_cause |= part->local_cause;
+    whole->global_cause |= part->global_cause;
+    whole->selection_io_mode |= part->selection_io_mode;
+    whole->no_selection_io_cause |= part->no_selection_io_cause;
+}
+
 static bool
 have_same_sizes(const hsize_t *a, const hsize_t *b, unsigned rank)
 {

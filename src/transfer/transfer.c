@@ -3,7 +3,7 @@
 #include "trace/recorder.h"
 #include "transfer/execution.h"
 #include "transfer/filtered.h"
-#include "transfer/transfer_file.h"
+#include "transfer/named_files.h"
 
 enum {
     FEW_JOBS = 4
@@ -14,7 +14,8 @@ struct call_jobs {
     const struct transfer_request *request;
     bool is_collective, wants_report;
     struct job *jobs, few[FEW_JOBS];
-    size_t count; /* of those that passed their checks */
+    size_t count;  /* of those that passed their checks */
+    size_t ntaken; /* of those that take_jobs has handed out */
     struct transfer_report report;
 };
 
@@ -76,21 +77,21 @@ check_entries(struct call_jobs *call)
     return 0;
 }
 
-/* Brings the file's jobs, in their order, to the front of those from *next on, and steps over them. */
+/* Brings the file's jobs, in their order, to the front of those that have not been taken, and takes them. */
 static struct execution
-take_jobs(struct call_jobs *call, size_t *next, struct container *container)
+take_jobs(struct call_jobs *call, struct container *container)
 {
     struct execution execution = {.transfer = &call->transfer, .request = call->request, .container = container};
-    execution.jobs = call->count ? call->jobs + *next : call->few;
-    for (size_t i = *next; i < call->count; i++) {
+    execution.jobs = call->count ? call->jobs + call->ntaken : call->few;
+    for (size_t i = call->ntaken; i < call->count; i++) {
         if (call->jobs[i].storage->container != container)
             continue;
-        if (i != *next) {
+        if (i != call->ntaken) {
             const struct job job = call->jobs[i];
-            memmove(call->jobs + *next + 1, call->jobs + *next, (i - *next) * sizeof job);
-            call->jobs[*next] = job;
+            memmove(call->jobs + call->ntaken + 1, call->jobs + call->ntaken, (i - call->ntaken) * sizeof job);
+            call->jobs[call->ntaken] = job;
         }
-        ++*next;
+        call->ntaken++;
         execution.count++;
     }
     return execution;
@@ -99,35 +100,15 @@ take_jobs(struct call_jobs *call, size_t *next, struct container *container)
 static void
 add_report(struct call_jobs *call, const struct execution *execution)
 {
-    const struct transfer_report *part = &execution->report;
-    struct transfer_report *whole = &call->report;
-    whole->io_mode |= part->io_mode;
-    whole->chunk_mode = MAX(whole->chunk_mode, part->chunk_mode);
-    whole->local_cause |= part->local_cause;
-    whole->global_cause |= part->global_cause;
-    whole->selection_io_mode |= part->selection_io_mode;
-    whole->no_selection_io_cause |= part->no_selection_io_cause;
+    report_add(&call->report, &execution->report);
     RECORD(report_to_recorder(execution));
-}
-
-static void
-report_alone(struct execution *execution)
-{
-    struct transfer_report *report = &execution->report;
-    if (store_comm(execution->container->store)) {
-        report->local_cause = H5D_MPIO_SET_INDEPENDENT;
-        for (size_t i = 0; i < execution->count; i++)
-            report->local_cause |= job_cause(&execution->jobs[i]);
-        report->global_cause = report->local_cause;
-    }
-    report_selection_io(execution, false);
 }
 
 static int
 run_alone(struct call_jobs *call)
 {
-    for (size_t next = 0; next < call->count;) {
-        struct execution execution = take_jobs(call, &next, call->jobs[next].storage->container);
+    while (call->ntaken < call->count) {
+        struct execution execution = take_jobs(call, call->jobs[call->ntaken].storage->container);
         TRY(execute_alone(&execution));
         if (call->wants_report || UNLIKELY(recorder_on)) {
             report_alone(&execution);
@@ -154,100 +135,15 @@ end_alone(const struct call_jobs *call)
     return 0;
 }
 
-static struct comm *
-comm_of(const struct transfer_file *file)
-{
-    return store_comm(file->container->store);
-}
-
-static bool
-names_file(const struct transfer_request *request, const struct transfer_file *file)
-{
-    for (size_t i = 0; i < request->count; i++)
-        if (request->entries[i].storage && request->entries[i].storage->container == file->container)
-            return true;
-    return false;
-}
-
 static int
-run_file(struct call_jobs *call, size_t *next, const struct transfer_file *file, int status)
+run_collective(void *data, struct container *container, int status)
 {
-    struct execution execution = take_jobs(call, next, file->container);
+    struct call_jobs *call = data;
+    struct execution execution = take_jobs(call, container);
     TRY(execute_collective(&execution, status));
-    store_settle(file->container->store);
+    store_settle(container->store);
     add_report(call, &execution);
     return 0;
-}
-
-/* The files that share a communicator with this one, which is their oldest. Its ranks first agree on which are named.
- */
-static int
-run_files_of_comm(struct call_jobs *call, size_t *next, const struct transfer_file *first, int status)
-{
-    const struct comm *comm = comm_of(first);
-    const struct transfer_file *files[64];
-    for (const struct transfer_file *file = first; file;) {
-        uint64_t named = 0;
-        size_t count = 0;
-        for (; file && count < COUNT_OF(files); file = file->next) {
-            if (comm_of(file) == comm) {
-                named |= (uint64_t)names_file(call->request, file) << count;
-                files[count++] = file;
-            }
-        }
-        if (count == 1 && files[0] == first)
-            return run_file(call, next, first, status);
-        TRY(comm_vote(comm, status, &named));
-        for (size_t i = 0; i < count; i++)
-            if (named >> i & 1)
-                TRY(run_file(call, next, files[i], 0));
-    }
-    return 0;
-}
-
-/* Whether it is the oldest file of a communicator that the request names through any file. */
-static bool
-leads_named_comm(const struct transfer_request *request, const struct transfer_file *leader)
-{
-    bool is_named = false, is_reached = false;
-    for (const struct transfer_file *file = transfer_files; file && !is_named; file = file->next) {
-        is_reached |= file == leader;
-        if (comm_of(file) == comm_of(leader) && !is_reached)
-            return false;
-        is_named = comm_of(file) == comm_of(leader) && names_file(request, file);
-    }
-    return is_named;
-}
-
-/* The oldest file that this rank shares with others, if it shares all such files with the same ranks. */
-static const struct transfer_file *
-leader_of_only_peers(void)
-{
-    const struct transfer_file *leader = NULL;
-    for (const struct transfer_file *file = transfer_files; file; file = file->next) {
-        if (comm_of(file)->size > 1 && leader && comm_of(file) != comm_of(leader))
-            return NULL;
-        if (comm_of(file)->size > 1 && !leader)
-            leader = file;
-    }
-    return leader;
-}
-
-static int
-run_collective(struct call_jobs *call, int status)
-{
-    size_t next = 0;
-    bool names_any = false;
-    for (size_t i = 0; i < call->request->count && !names_any; i++)
-        names_any = call->request->entries[i].storage;
-    if (!names_any) {
-        const struct transfer_file *leader = leader_of_only_peers();
-        return leader ? run_files_of_comm(call, &next, leader, status) : status;
-    }
-    for (const struct transfer_file *file = transfer_files; file; file = file->next)
-        if (leads_named_comm(call->request, file))
-            status |= run_files_of_comm(call, &next, file, status);
-    return status;
 }
 
 int
@@ -261,11 +157,11 @@ transfer_run(const struct transfer_request *request)
     call.is_collective = dxpl->transfer_mode == H5FD_MPIO_COLLECTIVE;
     call.wants_report = request->dxpl_id != H5P_DEFAULT && request->dxpl_id != H5P_LST_DATASET_XFER_ID_g;
     call.jobs = call.few;
-    call.count = 0;
+    call.count = call.ntaken = 0;
     call.report = (struct transfer_report){0};
     int status = check_entries(&call);
     if (call.is_collective)
-        status = run_collective(&call, status);
+        status = named_files_visit(request, (struct file_visitor){run_collective, &call}, status);
     else if (status == 0)
         status = run_alone(&call) < 0 ? -1 : end_alone(&call);
     if (call.wants_report)

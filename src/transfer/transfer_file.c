@@ -82,6 +82,25 @@ load_layout_and_extent(struct storage *storage)
     return 0;
 }
 
+int
+transfer_file_walk(struct container *container, struct keyed *headers, size_t count, int status,
+                   int (*visit)(struct container *container, haddr_t header))
+{
+    const struct comm *comm = store_comm(container->store);
+    uint64_t has_any = count > 0;
+    TRY(comm_vote(comm, status | sort_keyed(headers, count), &has_any));
+    for (size_t next = 0; has_any;) {
+        uint64_t header = next < count ? headers[next].key : HADDR_UNDEF;
+        TRY(comm_reduce(comm, COMM_MIN, &header, 1));
+        if (header == HADDR_UNDEF)
+            break;
+        while (next < count && headers[next].key == header)
+            next++;
+        TRY(visit(container, header));
+    }
+    return 0;
+}
+
 struct storage *
 storage_borrow(struct container *container, haddr_t header)
 {

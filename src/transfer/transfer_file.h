@@ -7,6 +7,7 @@
 
 #include "base/comm_lock.h"
 #include "base/map.h"
+#include "base/sort.h"
 #include "transfer/storage.h"
 
 struct transfer_file {
@@ -19,6 +20,13 @@ struct transfer_file {
 
 /* Oldest first, which is the same order on every rank. */
 extern struct transfer_file *transfer_files;
+
+/*
+ * Collective. Calls visit on every rank, in the order of addresses, once for each dataset whose header any rank has
+ * among its keys. It sorts those. status says whether this rank could make its list.
+ */
+int transfer_file_walk(struct container *container, struct keyed *headers, size_t count, int status,
+                       int (*visit)(struct container *container, haddr_t header));
 
 /*
  * The storage of a dataset that other ranks have open and this one may not. If it is not open, only the layout, the
