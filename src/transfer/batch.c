@@ -9,7 +9,9 @@
 enum {
     MAX_NPARTS = 1 << 15,
     MAX_NLONG_RUNS = 1 << 12,
-    LONG_RUN_NBYTES = PAGE_NBYTES
+    LONG_RUN_NBYTES = PAGE_NBYTES,
+    /* Ranks whose runs alternate take turns at the file for each, which costs more than joining them in the window. */
+    LONG_SHARED_RUN_NBYTES = 4 * PAGE_NBYTES
 };
 
 /* A piece that lies within one page. */
@@ -358,12 +360,20 @@ split_by_page(struct batch *batch, struct piece piece)
     return 0;
 }
 
+static bool
+goes_straight(const struct batch *batch, const struct piece *piece)
+{
+    const bool has_company = piece->count > 1 || batch->lists->parts.count || batch->lists->long_runs.extents.count;
+    return piece->length >= LONG_SHARED_RUN_NBYTES || batch->direction == TRANSFER_READ || !has_company ||
+           comm_size(batch->comm) == 1 || !node_of(batch->comm)->is_whole;
+}
+
 static inline int
 list_piece(struct batch *batch, const struct piece *piece, bool may_overlap)
 {
     if (UNLIKELY(!batch->lists))
         TRY(take_lists(batch));
-    if (piece->length >= LONG_RUN_NBYTES && !may_overlap)
+    if (piece->length >= LONG_RUN_NBYTES && !may_overlap && goes_straight(batch, piece))
         return add_long_runs(batch, *piece);
     if (piece->count == 1 && piece->file % PAGE_NBYTES + piece->length <= PAGE_NBYTES)
         return add_part(batch, piece->file, piece->memory, piece, piece->length, 1);
