@@ -32,6 +32,12 @@ struct global_heap {
     haddr_t current;
     struct ranges roomy; /* other collections with room: their addresses, with the room as the size */
     hsize_t put_nbytes;
+    /* The collection that was loaded last, while the store's generation lasts. */
+    struct block *recent;
+    uint64_t generation;
+    /* The current one, modified, while the store's stamp lasts. */
+    struct block *prepared;
+    uint64_t prepared_stamp;
 };
 
 struct collection {
@@ -47,20 +53,22 @@ struct collection {
 static size_t
 head_nbytes(size_t length_nbytes)
 {
-    return round_up(8 + length_nbytes, 8);
+    return (8 + length_nbytes + 7) / 8 * 8;
 }
 
 static size_t
 footprint(size_t length_nbytes, size_t nbytes)
 {
-    return head_nbytes(length_nbytes) + round_up(nbytes, 8);
+    return head_nbytes(length_nbytes) + (nbytes + 7) / 8 * 8;
 }
 
-static void
+static inline void
 head_put(uint8_t *at, size_t length_nbytes, uint64_t first_word, uint64_t size)
 {
     store_uint(at, 8, first_word);
-    store_uint(at + 8, head_nbytes(length_nbytes) - 8, size);
+    store_uint(at + 8, 8, size);
+    if (UNLIKELY(length_nbytes > 8))
+        memset(at + 16, 0, head_nbytes(length_nbytes) - 16);
 }
 
 static void
@@ -76,7 +84,7 @@ free_head_put(uint8_t *at, size_t length_nbytes, size_t nbytes)
         head_put(at, length_nbytes, 0, nbytes);
 }
 
-static void
+static inline void
 blob_put(uint8_t *at, size_t length_nbytes, size_t index, const void *bytes, size_t nbytes)
 {
     store_uint(at + footprint(length_nbytes, nbytes) - 8, 8, 0);
@@ -94,7 +102,7 @@ check_blob_size(struct encoding encoding, size_t nbytes)
 }
 
 /* What the blob or free space at an offset takes; 0 if that does not fit. The last blob may lack its padding. */
-static size_t
+static inline size_t
 footprint_at(const struct collection *collection, const struct block *block, size_t offset)
 {
     size_t head = head_nbytes(collection->length_nbytes), left = block->nbytes - offset;
@@ -144,12 +152,22 @@ static const struct block_kind collection_kind = {"global heap collection", H5FD
                                                   collection_destroy};
 
 static int
-collection_note(struct collection *collection, size_t index, size_t offset, size_t nbytes)
+collection_make_way(struct collection *collection, size_t index)
 {
     while (collection->offsets.count <= index)
         TRY(VECTOR_PUSH(&collection->offsets, 0));
     if (collection->offsets.items[index])
         return FAIL(HEAP, BADVALUE, "a global heap collection has two objects with the index %zu", index);
+    return 0;
+}
+
+static inline int
+collection_note(struct collection *collection, size_t index, size_t offset, size_t nbytes)
+{
+    if (LIKELY(index == collection->offsets.count && index < collection->offsets.capacity))
+        collection->offsets.count++;
+    else
+        TRY(collection_make_way(collection, index));
     collection->offsets.items[index] = offset;
     collection->live_nbytes += nbytes;
     collection->end = offset + nbytes;
@@ -188,9 +206,21 @@ collection_attach(struct container *container, struct block *block)
     return 0;
 }
 
-static struct block *
-collection_load(struct container *container, haddr_t addr)
+static struct global_heap *
+heap_of(struct container *container)
 {
+    if (!container->global_heap)
+        container->global_heap =
+            memory_duplicate(&(struct global_heap){.current = HADDR_UNDEF}, sizeof(struct global_heap));
+    return container->global_heap;
+}
+
+static __attribute__((noinline)) struct block *
+collection_fetch(struct container *container, haddr_t addr)
+{
+    struct global_heap *heap = heap_of(container);
+    if (!heap)
+        return NULL;
     struct block *block = store_cached(container->store, &collection_kind, addr);
     if (!block) {
         uint8_t head[40];
@@ -205,10 +235,23 @@ collection_load(struct container *container, haddr_t addr)
             return FAIL_NULL(HEAP, BADVALUE, "global heap collection claims a size of %" PRIu64 " bytes", nbytes);
         block = store_load(container->store, &collection_kind, addr, nbytes);
     }
-    return block && (block->view || collection_attach(container, block) == 0) ? block : NULL;
+    if (!block || (!block->view && collection_attach(container, block) < 0))
+        return NULL;
+    heap->generation = store_generation(container->store);
+    return heap->recent = block;
 }
 
-static size_t
+static inline struct block *
+collection_load(struct container *container, haddr_t addr)
+{
+    const struct global_heap *heap = container->global_heap;
+    if (LIKELY(heap && heap->generation == store_generation(container->store) && heap->recent &&
+               heap->recent->addr == addr))
+        return heap->recent;
+    return collection_fetch(container, addr);
+}
+
+static inline size_t
 next_index(struct collection *collection)
 {
     while (collection->lowest_free < collection->offsets.count && collection->offsets.items[collection->lowest_free])
@@ -234,15 +277,6 @@ roomy_set(struct global_heap *heap, haddr_t addr, size_t room)
     if (ranges_next(&heap->roomy, addr, &listed) && listed.start == addr)
         TRY(ranges_remove(&heap->roomy, listed));
     return room >= ROOM_MIN_NBYTES ? ranges_add(&heap->roomy, (struct range){addr, room}, NULL) : 0;
-}
-
-static struct global_heap *
-heap_of(struct container *container)
-{
-    if (!container->global_heap)
-        container->global_heap =
-            memory_duplicate(&(struct global_heap){.current = HADDR_UNDEF}, sizeof(struct global_heap));
-    return container->global_heap;
 }
 
 static int
@@ -302,13 +336,14 @@ make_room(struct container *container, struct global_heap *heap, struct block *c
     return collection_attach(container, block) < 0 ? NULL : block;
 }
 
+/* Makes a collection current, and modified, that has the room at its end. */
 static int
-put(struct container *container, const void *bytes, size_t nbytes, uint8_t *id)
+prepare_current(struct container *container, size_t nbytes, struct block **out)
 {
     TRY(check_blob_size(container->encoding, nbytes));
     struct global_heap *heap = heap_of(container);
     TRY_POINTER(heap);
-    size_t length_nbytes = container->encoding.length_nbytes, needed = footprint(length_nbytes, nbytes);
+    size_t needed = footprint(container->encoding.length_nbytes, nbytes);
     struct block *block = NULL;
     if (heap->current != HADDR_UNDEF)
         TRY_POINTER(block = collection_load(container, heap->current));
@@ -320,22 +355,43 @@ put(struct container *container, const void *bytes, size_t nbytes, uint8_t *id)
     struct collection *collection = block->view;
     if (block->nbytes - collection->end < needed)
         collection_compact(collection, block);
-    size_t index = next_index(collection), offset = collection->end;
-    TRY(collection_note(collection, index, offset, needed));
-    blob_put(block->bytes + offset, length_nbytes, index, bytes, nbytes);
-    blob_id_put(id, container->encoding, block->addr, index);
-    heap->put_nbytes += needed;
+    heap->prepared = *out = block;
+    heap->prepared_stamp = store_stamp(container->store);
     return 0;
 }
 
-int
-global_heap_put(void *container, const void *bytes, size_t nbytes, uint8_t *id)
+/* The current collection if nothing has happened since it was prepared, and it still has the room. */
+static struct block *
+still_prepared(struct container *container, size_t nbytes)
 {
-    return WHOLE((struct container *)container, put(container, bytes, nbytes, id));
+    const struct global_heap *heap = container->global_heap;
+    if (!heap || !heap->prepared || heap->prepared_stamp != store_stamp(container->store) ||
+        nbytes > COLLECTION_MAX_NBYTES)
+        return NULL;
+    struct collection *collection = heap->prepared->view;
+    const bool has_room = footprint(collection->length_nbytes, nbytes) <= heap->prepared->nbytes - collection->end;
+    return has_room && next_index(collection) <= MAX_INDEX ? heap->prepared : NULL;
+}
+
+int
+global_heap_put(void *data, const void *bytes, size_t nbytes, uint8_t *id)
+{
+    struct container *container = data;
+    struct block *block = still_prepared(container, nbytes);
+    if (UNLIKELY(!block))
+        TRY(WHOLE(container, prepare_current(container, nbytes, &block)));
+    struct collection *collection = block->view;
+    const size_t length_nbytes = collection->length_nbytes, needed = footprint(length_nbytes, nbytes);
+    const size_t index = next_index(collection), offset = collection->end;
+    TRY(collection_note(collection, index, offset, needed));
+    container->global_heap->put_nbytes += needed;
+    blob_id_put(id, container->encoding, block->addr, index);
+    blob_put(block->bytes + offset, length_nbytes, index, bytes, nbytes);
+    return 0;
 }
 
 /* Sets *offset to 0 if the collection has no such blob. */
-static struct block *
+static inline __attribute__((always_inline)) struct block *
 blob_find(struct container *container, const uint8_t *id, size_t *index, size_t *offset)
 {
     size_t address_nbytes = container->encoding.address_nbytes;
@@ -348,7 +404,7 @@ blob_find(struct container *container, const uint8_t *id, size_t *index, size_t 
     return block;
 }
 
-static struct block *
+static inline __attribute__((always_inline)) struct block *
 blob_read(struct container *container, const uint8_t *id, size_t *index, struct cursor *out)
 {
     size_t offset, length_nbytes = container->encoding.length_nbytes;
@@ -390,7 +446,9 @@ global_heap_get(void *data, const uint8_t *id, struct buffer *out)
     struct block *block = blob_read(container, id, &index, &blob);
     TRY_POINTER(block);
     out->nbytes = 0;
-    TRY(buffer_append(out, blob.at, cursor_left(&blob)));
+    if (UNLIKELY(cursor_left(&blob) >= out->capacity))
+        TRY(buffer_reserve(out, cursor_left(&blob)));
+    memcpy(out->bytes, blob.at, out->nbytes = cursor_left(&blob));
     struct collection *collection = block->view;
     collection->read_in_order += index == collection->read_in_order + 1;
     if (collection->read_in_order + 1 == collection->offsets.count && index > BULK_MIN_COUNT &&

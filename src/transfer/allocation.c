@@ -14,8 +14,8 @@ written_value(const struct storage *storage)
     return storage->fill.fill_time == H5D_FILL_TIME_NEVER ? NULL : storage->fill.value;
 }
 
-static bool
-fills_with_zeros(const struct storage *storage)
+bool
+allocation_fills_with_zeros(const struct storage *storage)
 {
     const uint8_t *value = written_value(storage);
     return !value || (value[0] == 0 && memcmp(value, value + 1, storage->type->nbytes - 1) == 0);
@@ -24,7 +24,7 @@ fills_with_zeros(const struct storage *storage)
 bool
 allocation_fill_has_blobs(const struct storage *storage)
 {
-    return storage->type->has_blobs && !fills_with_zeros(storage);
+    return storage->type->has_blobs && !allocation_fills_with_zeros(storage);
 }
 
 bool
@@ -56,7 +56,8 @@ allocation_fill(const struct storage *storage, uint8_t *elements, size_t count)
 {
     if (allocation_fill_has_blobs(storage))
         return fill_with_blobs(storage, elements, count);
-    elements_fill(elements, count, fills_with_zeros(storage) ? NULL : storage->fill.value, storage->type->nbytes);
+    elements_fill(elements, count, allocation_fills_with_zeros(storage) ? NULL : storage->fill.value,
+                  storage->type->nbytes);
     return 0;
 }
 
@@ -119,7 +120,7 @@ filler_allocate(struct filler *filler, hsize_t nbytes, bool is_covered, haddr_t 
 {
     struct store *store = filler->storage->container->store;
     TRY(store_allocate(store, H5FD_MEM_DRAW, nbytes, addr));
-    if (is_covered || (fills_with_zeros(filler->storage) && store_is_blank(store, *addr, nbytes)))
+    if (is_covered || (allocation_fills_with_zeros(filler->storage) && store_is_blank(store, *addr, nbytes)))
         return 0;
     return filler_add(filler, *addr, nbytes);
 }

@@ -20,6 +20,7 @@ int allocation_for_write(struct storage *storage, const hsize_t *place, bool is_
 /* Sets elements to what new storage holds. Variable-length fill values are copied in the file for each element. */
 int allocation_fill(const struct storage *storage, uint8_t *elements, size_t count);
 
+bool allocation_fills_with_zeros(const struct storage *storage);
 /* Whether allocation_fill changes the file. */
 bool allocation_fill_has_blobs(const struct storage *storage);
 

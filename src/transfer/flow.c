@@ -156,7 +156,9 @@ submit_packed(struct flow *flow, struct batch *batch, const struct slice *slice,
 static int
 write_slice(struct flow *flow, const struct slice *slice, uint8_t *packed)
 {
-    if (job_needs_background(flow->job)) {
+    if (job_needs_background(flow->job) && flow->tile_is_zeros) {
+        memset(packed, 0, slice->nelements * flow->job->storage->type->nbytes);
+    } else if (job_needs_background(flow->job)) {
         struct batch reader = {.store = flow->batch.store, .direction = TRANSFER_READ};
         int status = submit_packed(flow, &reader, slice, packed);
         TRY(batch_finish(&reader, status < 0 ? status : batch_drain(&reader)));
@@ -201,7 +203,10 @@ locate_tile(struct flow *flow, const struct tile *tile)
     struct chunk_record record = {.addr = storage->external.count ? 0 : storage->layout.addr};
     if (storage->layout.class == H5D_CHUNKED)
         TRY(chunk_index_lookup(storage->index, tile->place, &record));
+    flow->tile_is_zeros = false;
     if (record.addr == HADDR_UNDEF && flow->batch.direction == TRANSFER_WRITE) {
+        flow->tile_is_zeros = job_needs_background(job) && job->entry->file_space->kind != SELECTION_POINTS &&
+                              allocation_fills_with_zeros(storage);
         /* Storage that this write is sure to cover needs no fill value first. */
         bool is_covered = job->runs_anywhere && !job_needs_background(job) &&
                           tile->nselected * storage->type->nbytes == storage->layout.nbytes;

@@ -19,6 +19,7 @@ struct flow {
     const struct job *job;
     haddr_t tile_addr;
     bool skips_tile;
+    bool tile_is_zeros; /* wherever this job has yet to write */
     struct staging *staging;
     struct external_cursor external;
 };

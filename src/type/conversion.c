@@ -182,11 +182,18 @@ job_raise(struct job *job, const struct path *path, H5T_conv_except_t exception,
     return answer == H5T_CONV_HANDLED;
 }
 
+int
+type_file_missing(void)
+{
+    return FAIL(DATATYPE, BADVALUE, "elements in a file's form cannot be converted without the file");
+}
+
 const struct type_file *
 job_file(const struct type_file *file)
 {
-    return file ? file
-                : FAIL_NULL(DATATYPE, BADVALUE, "elements in a file's form cannot be converted without the file");
+    if (!file)
+        (void)type_file_missing();
+    return file;
 }
 
 int

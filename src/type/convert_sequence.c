@@ -11,7 +11,7 @@ struct items {
     size_t count;
 };
 
-static int
+static inline int
 load(const struct type *type, const struct type_file *file, const uint8_t *element, struct buffer *blob,
      struct items *out)
 {
@@ -33,7 +33,7 @@ load(const struct type *type, const struct type_file *file, const uint8_t *eleme
 }
 
 /* Converts the items into new memory of that size. */
-static int
+static inline int
 convert_items(const struct path *path, struct job *job, struct items items, void *target, size_t nbytes)
 {
     if (!path->inner) {
@@ -45,15 +45,25 @@ convert_items(const struct path *path, struct job *job, struct items items, void
     return items.count ? path_run_packed(path->inner, job, items.bytes, target, items.count) : 0;
 }
 
-static int
+/* An element with the usual addresses is tested at once. */
+static inline bool
+is_blank(const uint8_t *element, size_t nbytes)
+{
+    return nbytes == 16 && !(load_uint(element, 8) | load_uint(element + 8, 8));
+}
+
+static inline int
 store_in_file(const struct path *path, struct job *job, struct items items, size_t nbytes, uint8_t *element)
 {
-    const struct type_file *file = job_file(job->context->target_file);
-    TRY_POINTER(file);
+    const struct type_file *file = job->context->target_file;
+    if (UNLIKELY(!file))
+        return type_file_missing();
     if (items.count > UINT32_MAX)
         return FAIL(DATATYPE, BADRANGE, "the file format allows a variable-length value %u items", UINT32_MAX);
-    TRY(job_replace(job, path->target, element));
-    memset(element, 0, path->target->nbytes);
+    if (!is_blank(element, path->target->nbytes)) {
+        TRY(job_replace(job, path->target, element));
+        memset(element, 0, path->target->nbytes);
+    }
     if (!items.bytes)
         return blob_set_null(file, element + 4);
     store_uint(element, 4, items.count);
@@ -66,6 +76,12 @@ store_in_file(const struct path *path, struct job *job, struct items items, size
 }
 
 static int
+no_memory(size_t nbytes)
+{
+    return FAIL(RESOURCE, NOSPACE, "no memory for a variable-length value of %zu bytes", nbytes);
+}
+
+static inline int
 store_in_memory(const struct path *path, struct job *job, struct items items, size_t nbytes, uint8_t *element)
 {
     const struct conversion_context *context = job->context;
@@ -75,7 +91,7 @@ store_in_memory(const struct path *path, struct job *job, struct items items, si
         memory = context->allocate ? context->allocate(nbytes + is_string, context->allocate_data)
                                    : malloc(nbytes + is_string);
         if (!memory)
-            return FAIL(RESOURCE, NOSPACE, "no memory for a variable-length value of %zu bytes", nbytes);
+            return no_memory(nbytes);
         if (convert_items(path, job, items, memory, nbytes) < 0) {
             sequence_free(context, memory);
             return -1;
@@ -90,21 +106,54 @@ store_in_memory(const struct path *path, struct job *job, struct items items, si
     return 0;
 }
 
+/* The usual case, in which the items need no conversion and malloc gives the memory, takes half the steps. */
 static int
-run_sequence(const struct path *path, struct job *job, struct batch batch)
+read_strings(const struct type *type, const struct type_file *file, struct buffer *blob, struct batch batch)
 {
-    /* Taken from the job while in use, since sequences within these need one of their own. */
-    AUTO(buffer) blob = buffer_take(&job->blob);
+    BATCH_EACH(batch)
+    {
+        size_t length;
+        const int is_null = sequence_read(type, file, source, blob, &length);
+        TRY(is_null);
+        char *text = is_null ? NULL : malloc(length + 1);
+        if (text) {
+            memcpy(text, length ? blob->bytes : source, length);
+            text[length] = '\0';
+        } else if (!is_null) {
+            return no_memory(length);
+        }
+        memcpy(target, &text, sizeof text);
+    }
+    return 0;
+}
+
+static int
+convert_each(const struct path *path, struct job *job, struct buffer *blob, struct batch batch)
+{
     size_t item_nbytes = sequence_item_nbytes(path->target);
     BATCH_EACH(batch)
     {
         struct items items;
         ptrdiff_t nbytes;
-        TRY(load(path->source, job->context->source_file, source, &blob, &items));
+        TRY(load(path->source, job->context->source_file, source, blob, &items));
         if (multiply_overflows(items.count, item_nbytes, &nbytes))
             return FAIL(DATATYPE, OVERFLOW, "the size of a variable-length value overflows");
-        TRY((path->target->address_nbytes ? store_in_file : store_in_memory)(path, job, items, (size_t)nbytes, target));
+        TRY(path->target->address_nbytes ? store_in_file(path, job, items, (size_t)nbytes, target)
+                                         : store_in_memory(path, job, items, (size_t)nbytes, target));
     }
+    return 0;
+}
+
+static int
+run_sequence(const struct path *path, struct job *job, struct batch batch)
+{
+    /* Taken from the job while in use, since sequences within these need one of their own. */
+    AUTO(buffer) blob = buffer_take(&job->blob);
+    const struct type *from = path->source, *to = path->target;
+    if (from->is_string && from->address_nbytes && to->is_string && !to->address_nbytes && !job->context->allocate)
+        TRY(read_strings(from, job->context->source_file, &blob, batch));
+    else
+        TRY(convert_each(path, job, &blob, batch));
     buffer_release(&job->blob);
     job->blob = buffer_take(&blob);
     return 0;

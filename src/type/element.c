@@ -61,22 +61,6 @@ type_reclaim(const struct type *type, const struct conversion_context *context, 
     return type_visit_parts(type, elements, count, reclaim_part, (void *)context);
 }
 
-int
-sequence_read(const struct type *type, const struct type_file *file, const uint8_t *element, struct buffer *items,
-              size_t *count)
-{
-    const int is_null = sequence_is_null(type, file, element);
-    *count = is_null ? 0 : load_uint(element, 4);
-    if (!*count)
-        return is_null;
-    TRY_POINTER(job_file(file));
-    TRY(blob_read(file, element + 4, *count * sequence_item_nbytes(type), items));
-    if (*count > items->nbytes / sequence_item_nbytes(type))
-        return FAIL(DATATYPE, BADVALUE, "a variable-length value claims %zu items but has %zu bytes", *count,
-                    items->nbytes);
-    return 0;
-}
-
 /* An old region's blob may be shared by copies of the reference, so it stays. */
 static int
 discard_part(void *data, const struct type *part, uint8_t *bytes)

@@ -20,6 +20,9 @@ int type_reclaim(const struct type *type, const struct conversion_context *conte
 /* Discards the blobs, nested ones too, that elements in the file form point to, if the file has a way. */
 int type_discard_blobs(const struct type *type, const struct type_file *file, void *elements, size_t count);
 
+/* Pushes the error for elements in the file form that come without their file, and yields -1. */
+int type_file_missing(void) __attribute__((cold));
+
 /* Reads a blob that should have that size. */
 static inline int
 blob_read(const struct type_file *file, const uint8_t *id, size_t nbytes, struct buffer *out)
@@ -52,8 +55,26 @@ sequence_item_nbytes(const struct type *type)
 
 /* Reads such an element's items, if it has any, and checks that the blob holds as many as it claims. Returns
  * as sequence_is_null does. */
-int sequence_read(const struct type *type, const struct type_file *file, const uint8_t *element, struct buffer *items,
-                  size_t *count);
+static inline __attribute__((always_inline)) int
+sequence_read(const struct type *type, const struct type_file *file, const uint8_t *element, struct buffer *items,
+              size_t *count)
+{
+    const int is_null = sequence_is_null(type, file, element);
+    *count = is_null ? 0 : load_uint(element, 4);
+    if (!*count)
+        return is_null;
+    if (UNLIKELY(!file))
+        return type_file_missing();
+    size_t nbytes;
+    if (multiply_overflows(*count, sequence_item_nbytes(type), &nbytes))
+        nbytes = SIZE_MAX;
+    TRY(blob_read(file, element + 4, nbytes, items));
+    if (nbytes > items->nbytes)
+        return FAIL(DATATYPE, BADVALUE, "a variable-length value claims %zu items but has %zu bytes", *count,
+                    items->nbytes);
+    return 0;
+}
+
 void sequence_free(const struct conversion_context *context, void *memory);
 
 /* A new reference in the file form: kind and flags, then either the rest of it or a length and a blob ID. */
