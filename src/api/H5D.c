@@ -72,6 +72,7 @@ H5Dcreate_anon(hid_t loc_id, hid_t type_id, hid_t space_id, hid_t dcpl_id, hid_t
 {
     API_ENTER(-1);
     H5TRACE5("i", "iiiii", loc_id, type_id, space_id, dcpl_id, dapl_id);
+    TRY(ARGUMENT_LIST(&dapl_id, DATASET_ACCESS));
     API_RETURN(create_plain_dataset(loc_id, NULL, type_id, space_id, dcpl_id, dapl_id));
 }
 

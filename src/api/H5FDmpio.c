@@ -1,5 +1,5 @@
 /* Choosing the sec2 and MPI-IO drivers, and the MPI-IO settings of transfer lists. */
-#include "api/api.h"
+#include "api/properties.h"
 #include "driver/mpio.h"
 #include "driver/sec2.h"
 #include "plist/dxpl.h"
@@ -100,6 +100,7 @@ H5Pset_dxpl_mpio_collective_opt(hid_t dxpl_id, H5FD_mpio_collective_opt_t opt_mo
 {
     API_ENTER(-1);
     H5TRACE2("e", "iDc", dxpl_id, opt_mode);
+    REQUIRE_OWN_LIST(dxpl_id, PLIST);
     struct dxpl *dxpl;
     TRY_POINTER(dxpl = plist_own_settings(dxpl_id, PLIST_DATASET_XFER));
     dxpl->collective_mode = opt_mode;
@@ -111,6 +112,7 @@ H5Pset_dxpl_mpio_chunk_opt(hid_t dxpl_id, H5FD_mpio_chunk_opt_t opt_mode)
 {
     API_ENTER(-1);
     H5TRACE2("e", "iDh", dxpl_id, opt_mode);
+    REQUIRE_OWN_LIST(dxpl_id, PLIST);
     struct dxpl *dxpl;
     TRY_POINTER(dxpl = plist_own_settings(dxpl_id, PLIST_DATASET_XFER));
     dxpl->chunk_mode = opt_mode;
@@ -122,6 +124,7 @@ H5Pset_dxpl_mpio_chunk_opt_num(hid_t dxpl_id, unsigned num_chunk_per_proc)
 {
     API_ENTER(-1);
     H5TRACE2("e", "iIu", dxpl_id, num_chunk_per_proc);
+    REQUIRE_OWN_LIST(dxpl_id, PLIST);
     struct dxpl *dxpl;
     TRY_POINTER(dxpl = plist_own_settings(dxpl_id, PLIST_DATASET_XFER));
     dxpl->link_chunk_threshold = num_chunk_per_proc;
@@ -133,6 +136,7 @@ H5Pset_dxpl_mpio_chunk_opt_ratio(hid_t dxpl_id, unsigned percent_num_proc_per_ch
 {
     API_ENTER(-1);
     H5TRACE2("e", "iIu", dxpl_id, percent_num_proc_per_chunk);
+    REQUIRE_OWN_LIST(dxpl_id, PLIST);
     struct dxpl *dxpl;
     TRY_POINTER(dxpl = plist_own_settings(dxpl_id, PLIST_DATASET_XFER));
     dxpl->multi_chunk_percent = percent_num_proc_per_chunk;

@@ -62,6 +62,7 @@ H5Pset_fapl_ros3_token(hid_t fapl_id, const char *token)
 {
     API_ENTER(-1);
     H5TRACE2("e", "i*s", fapl_id, token);
+    REQUIRE_OWN_LIST(fapl_id, PLIST);
     REQUIRE(token && strlen(token) <= H5FD_ROS3_MAX_SECRET_TOK_LEN && !strpbrk(token, "\r\n"), BADVALUE,
             "a token is one line of at most %d characters", H5FD_ROS3_MAX_SECRET_TOK_LEN);
     const struct ros3_settings *settings = list_driver_settings(fapl_id, &ros3_class, &anonymous);

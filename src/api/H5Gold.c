@@ -53,6 +53,9 @@ H5Gmove2(hid_t src_loc_id, const char *src_name, hid_t dst_loc_id, const char *d
 {
     API_ENTER(-1);
     H5TRACE4("e", "i*si*s", src_loc_id, src_name, dst_loc_id, dst_name);
+    TRY(argument_link_holders(src_loc_id, dst_loc_id));
+    TRY(argument_name(src_name, "src_name"));
+    TRY(argument_name(dst_name, "dst_name"));
     API_RETURN(move_link(src_loc_id, src_name, dst_loc_id, dst_name));
 }
 
@@ -126,7 +129,9 @@ H5Gget_num_objs(hid_t loc_id, hsize_t *num_objs)
     API_ENTER(-1);
     H5TRACE2("e", "i*h", loc_id, num_objs);
     struct place place;
-    TRY(place_group(loc_id, &place));
+    if (place_group(loc_id, &place) < 0)
+        return id_entry(loc_id) ? FAIL(ARGS, BADVALUE, "only groups have links")
+                                : FAIL(SYM, CANTSET, "no group to count in");
     TRY(ARGUMENT_GIVEN(num_objs));
     H5G_info_t info;
     H5VL_group_get_args_t args = {H5VL_GROUP_GET_INFO, .args.get_info = {place.params, &info}};

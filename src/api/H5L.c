@@ -128,9 +128,18 @@ H5Lcreate_ud(hid_t link_loc_id, const char *link_name, H5L_type_t link_type, con
 }
 
 int
+argument_link_holders(hid_t first, hid_t second)
+{
+    if ((id_entry(first) && !vol_object_peek(first)) || (id_entry(second) && !vol_object_peek(second)))
+        return FAIL(ARGS, BADVALUE, "a link lies in a group or a file");
+    return 0;
+}
+
+int
 api_relink(bool moves, hid_t source_id, const char *source_name, hid_t target_id, const char *target_name,
            hid_t lcpl_id, hid_t lapl_id)
 {
+    TRY(argument_link_holders(source_id, target_id));
     struct place source, target;
     TRY(place_pair(source_id, source_name, target_id, target_name, lapl_id, &source, &target));
     TRY(ARGUMENT_LIST(&lcpl_id, LINK_CREATE));
@@ -384,6 +393,7 @@ H5Lvisit2(hid_t grp_id, H5_index_t idx_type, H5_iter_order_t order, H5L_iterate2
 {
     API_ENTER(-1);
     H5TRACE5("e", "iIiIoLI*x", grp_id, idx_type, order, op, op_data);
+    TRY(argument_link_holders(grp_id, H5L_SAME_LOC));
     struct place place;
     TRY(place_group(grp_id, &place));
     API_RETURN(api_iterate_links(&place, (H5VL_link_iterate_args_t){true, idx_type, order, NULL, op, op_data}, NULL));

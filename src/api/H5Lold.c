@@ -76,6 +76,7 @@ H5Literate1(hid_t grp_id, H5_index_t idx_type, H5_iter_order_t order, hsize_t *i
 {
     API_ENTER(-1);
     H5TRACE6("e", "iIiIo*hLi*x", grp_id, idx_type, order, idx, op, op_data);
+    TRY(argument_link_holders(grp_id, H5L_SAME_LOC));
     struct place place;
     TRY(place_group(grp_id, &place));
     API_RETURN(iterate(&place, false, idx_type, order, idx, op, op_data));
@@ -97,6 +98,7 @@ H5Lvisit1(hid_t grp_id, H5_index_t idx_type, H5_iter_order_t order, H5L_iterate1
 {
     API_ENTER(-1);
     H5TRACE5("e", "iIiIoLi*x", grp_id, idx_type, order, op, op_data);
+    TRY(argument_link_holders(grp_id, H5L_SAME_LOC));
     struct place place;
     TRY(place_group(grp_id, &place));
     API_RETURN(iterate(&place, true, idx_type, order, NULL, op, op_data));

@@ -194,6 +194,7 @@ H5Pget(hid_t plist_id, const char *name, void *value)
 {
     API_ENTER(-1);
     H5TRACE3("e", "i*s*x", plist_id, name, value);
+    REQUIRE(value, BADVALUE, "value cannot be NULL");
     API_RETURN(named_get(plist_id, name, value));
 }
 
@@ -202,6 +203,7 @@ H5Pset(hid_t plist_id, const char *name, const void *value)
 {
     API_ENTER(-1);
     H5TRACE3("e", "i*s*x", plist_id, name, value);
+    REQUIRE(value, BADVALUE, "value cannot be NULL");
     API_RETURN(named_set(plist_id, name, value));
 }
 
@@ -236,6 +238,7 @@ H5Pcopy_prop(hid_t dst_id, hid_t src_id, const char *name)
 {
     API_ENTER(-1);
     H5TRACE3("e", "ii*s", dst_id, src_id, name);
+    REQUIRE_OWN_LIST(dst_id, ARGS);
     API_RETURN(named_copy(dst_id, src_id, name));
 }
 

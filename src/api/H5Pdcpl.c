@@ -141,15 +141,28 @@ H5Pget_external(hid_t plist_id, unsigned idx, size_t name_size, char *name, off_
     API_RETURN(0);
 }
 
+/* For calls whose wrong list has other codes than their other wrong IDs, so that outer_codes.def cannot serve. */
+static struct dcpl *
+list_beside_other_ids(hid_t id)
+{
+    struct dcpl *dcpl = plist_own_settings(id, PLIST_DATASET_CREATE);
+    return dcpl ? dcpl : FAIL_NULL(ID, BADID, "cannot use the property list");
+}
+
 herr_t
 H5Pset_virtual(hid_t dcpl_id, hid_t vspace_id, const char *src_file_name, const char *src_dset_name, hid_t src_space_id)
 {
     API_ENTER(-1);
     H5TRACE5("e", "ii*s*si", dcpl_id, vspace_id, src_file_name, src_dset_name, src_space_id);
-    REQUIRE(src_file_name && src_dset_name, BADVALUE, "a mapping needs the names of its source file and dataset");
+    if (!src_file_name)
+        return FAIL(PLIST, BADVALUE, "a mapping needs the name of its source file");
+    if (!src_dset_name)
+        return FAIL(PLIST, BADRANGE, "a mapping needs the name of its source dataset");
     const struct space *virtual = space_from_id(vspace_id), *source = virtual ? space_from_id(src_space_id) : NULL;
-    TRY_POINTER(source);
-    SETTINGS(dcpl, dcpl_id, DATASET_CREATE);
+    if (!source)
+        return FAIL(PLIST, BADTYPE, "a mapping needs two dataspaces");
+    struct dcpl *dcpl = list_beside_other_ids(dcpl_id);
+    TRY_POINTER(dcpl);
     /* Any other layout has no mappings, so a failure leaves it as it was. */
     struct virtual_mappings *mappings = &dcpl->layout.mappings;
     TRY(virtual_mappings_append(mappings, src_file_name, src_dset_name, space_copy(virtual), space_copy(source), true));
@@ -245,7 +258,8 @@ H5Pset_fill_value(hid_t plist_id, hid_t type_id, const void *value)
 {
     API_ENTER(-1);
     H5TRACE3("e", "ii*x", plist_id, type_id, value);
-    SETTINGS(dcpl, plist_id, DATASET_CREATE);
+    struct dcpl *dcpl = list_beside_other_ids(plist_id);
+    TRY_POINTER(dcpl);
     const struct type *type = NULL;
     if (value)
         TRY_POINTER(type = type_from_id(type_id));
@@ -260,7 +274,8 @@ H5Pget_fill_value(hid_t plist_id, hid_t type_id, void *value)
     const struct type *type = type_from_id(type_id);
     TRY_POINTER(type);
     REQUIRE(value, BADVALUE, "no fill value output buffer");
-    SETTINGS(dcpl, plist_id, DATASET_CREATE);
+    struct dcpl *dcpl = list_beside_other_ids(plist_id);
+    TRY_POINTER(dcpl);
     if (dcpl->fill.state == H5D_FILL_VALUE_UNDEFINED)
         return FAIL(PLIST, CANTGET, "fill value is undefined");
     if (!dcpl->fill.value)

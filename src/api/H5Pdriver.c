@@ -35,9 +35,11 @@ H5Pset_driver(hid_t plist_id, hid_t driver_id, const void *driver_info)
 static int
 load_driver(hid_t fapl_id, const char *name, H5FD_class_value_t value, const char *config)
 {
-    SETTINGS(fapl, fapl_id, FILE_ACCESS);
-    hid_t driver_id = driver_load(name, value);
-    return driver_id < 0 ? FAIL(VFL, CANTSET, "cannot set the driver") : fapl_set_driver(fapl, driver_id, NULL, config);
+    TRY_POINTER(plist_own_settings(fapl_id, PLIST_ROOT));
+    struct fapl *fapl = plist_own_settings(fapl_id, PLIST_FILE_ACCESS);
+    hid_t driver_id = fapl ? driver_load(name, value) : H5I_INVALID_HID;
+    return driver_id < 0 ? FAIL(PLIST, CANTSET, "cannot set the driver")
+                         : fapl_set_driver(fapl, driver_id, NULL, config);
 }
 
 herr_t
@@ -58,12 +60,20 @@ H5Pset_driver_by_value(hid_t plist_id, H5FD_class_value_t driver_value, const ch
     API_RETURN(load_driver(plist_id, NULL, driver_value, driver_config));
 }
 
+static const struct fapl *
+list_with_driver(hid_t id)
+{
+    const struct fapl *fapl = plist_own_settings(id, PLIST_FILE_ACCESS);
+    return fapl || !plist_find(id, PLIST_ROOT) ? fapl : FAIL_NULL(PLIST, CANTGET, "the list has no driver");
+}
+
 hid_t
 H5Pget_driver(hid_t plist_id)
 {
     API_ENTER(-1);
     H5TRACE1("i", "i", plist_id);
-    SETTINGS(fapl, plist_id, FILE_ACCESS);
+    const struct fapl *fapl = list_with_driver(plist_id);
+    TRY_POINTER(fapl);
     API_RETURN(fapl->driver.id);
 }
 
@@ -72,7 +82,7 @@ H5Pget_driver_info(hid_t plist_id)
 {
     API_ENTER(NULL);
     H5TRACE1("*x", "i", plist_id);
-    const struct fapl *fapl = plist_own_settings(plist_id, PLIST_FILE_ACCESS);
+    const struct fapl *fapl = list_with_driver(plist_id);
     API_RETURN(fapl ? fapl->driver.info : NULL);
 }
 

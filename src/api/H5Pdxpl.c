@@ -182,7 +182,8 @@ H5Pset_data_transform(hid_t plist_id, const char *expression)
     REQUIRE(expression, BADVALUE, "expression cannot be NULL");
     SETTINGS(dxpl, plist_id, DATASET_XFER);
     struct transform *transform = transform_parse(expression);
-    TRY_POINTER(transform);
+    if (!transform)
+        return FAIL(PLIST, NOSPACE, "cannot set the data transform");
     transform_destroy(dxpl->transform);
     dxpl->transform = transform;
     API_RETURN(0);
@@ -240,6 +241,7 @@ H5Pset_selection_io(hid_t plist_id, H5D_selection_io_mode_t selection_io_mode)
 {
     API_ENTER(-1);
     H5TRACE2("e", "iDC", plist_id, selection_io_mode);
+    REQUIRE_OWN_LIST(plist_id, PLIST);
     SETTINGS(dxpl, plist_id, DATASET_XFER);
     dxpl->selection_io = selection_io_mode;
     API_RETURN(0);
@@ -260,6 +262,7 @@ H5Pset_modify_write_buf(hid_t plist_id, hbool_t modify_write_buf)
 {
     API_ENTER(-1);
     H5TRACE2("e", "ib", plist_id, modify_write_buf);
+    REQUIRE_OWN_LIST(plist_id, PLIST);
     SETTINGS(dxpl, plist_id, DATASET_XFER);
     dxpl->may_modify_write_buffer = modify_write_buf;
     API_RETURN(0);

@@ -113,7 +113,7 @@ H5Pset_libver_bounds(hid_t plist_id, H5F_libver_t low, H5F_libver_t high)
 {
     API_ENTER(-1);
     H5TRACE3("e", "iFvFv", plist_id, low, high);
-    REQUIRE((unsigned)low <= H5F_LIBVER_LATEST && (unsigned)high <= H5F_LIBVER_LATEST, BADVALUE,
+    REQUIRE((unsigned)low <= H5F_LIBVER_LATEST && (unsigned)high <= H5F_LIBVER_LATEST, BADRANGE,
             "a library version bound is not valid");
     REQUIRE(high != H5F_LIBVER_EARLIEST && low <= high, BADVALUE,
             "Invalid (low,high) combination of library version bound");
@@ -150,7 +150,8 @@ H5Pget_file_locking(hid_t fapl_id, hbool_t *use_file_locking, hbool_t *ignore_wh
 {
     API_ENTER(-1);
     H5TRACE3("e", "i*b*b", fapl_id, use_file_locking, ignore_when_disabled);
-    SETTINGS(fapl, fapl_id, FILE_ACCESS);
+    const struct fapl *fapl = fapl_from_id(fapl_id);
+    TRY_POINTER(fapl);
     GIVE(use_file_locking, fapl->use_locks);
     GIVE(ignore_when_disabled, fapl->ignore_disabled_locks);
     API_RETURN(0);
@@ -235,7 +236,8 @@ H5Pget_relax_file_integrity_checks(hid_t plist_id, uint64_t *flags)
 {
     API_ENTER(-1);
     H5TRACE2("e", "i*UL", plist_id, flags);
-    SETTINGS(fapl, plist_id, FILE_ACCESS);
+    const struct fapl *fapl = fapl_from_id(plist_id);
+    TRY_POINTER(fapl);
     GIVE(flags, fapl->relaxed_checks);
     API_RETURN(0);
 }
@@ -245,6 +247,7 @@ H5Pset_family_offset(hid_t fapl_id, hsize_t offset)
 {
     API_ENTER(-1);
     H5TRACE2("e", "ih", fapl_id, offset);
+    REQUIRE_OWN_LIST(fapl_id, ARGS);
     SETTINGS(fapl, fapl_id, FILE_ACCESS);
     fapl->family_offset = offset;
     API_RETURN(0);
@@ -255,6 +258,7 @@ H5Pget_family_offset(hid_t fapl_id, hsize_t *offset)
 {
     API_ENTER(-1);
     H5TRACE2("e", "i*h", fapl_id, offset);
+    REQUIRE_OWN_LIST(fapl_id, ARGS);
     SETTINGS(fapl, fapl_id, FILE_ACCESS);
     GIVE(offset, fapl->family_offset);
     API_RETURN(0);

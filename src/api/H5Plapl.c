@@ -49,7 +49,8 @@ H5Pset_elink_fapl(hid_t lapl_id, hid_t fapl_id)
     API_ENTER(-1);
     H5TRACE2("e", "ii", lapl_id, fapl_id);
     SETTINGS(lapl, lapl_id, LINK_ACCESS);
-    TRY_POINTER(fapl_from_id(fapl_id));
+    if (!fapl_from_id(fapl_id))
+        return FAIL(PLIST, CANTSET, "cannot set the access list of external links");
     hid_t copy = fapl_id == H5P_DEFAULT ? H5P_DEFAULT : plist_copy(fapl_id, ID_LIBRARY);
     TRY(copy);
     plist_drop(&lapl->external_fapl_id);

@@ -293,7 +293,9 @@ H5Rget_obj_type3(H5R_ref_t *ref_ptr, hid_t rapl_id, H5O_type_t *obj_type)
     API_ENTER(-1);
     H5TRACE3("e", "*Rri*Ot", ref_ptr, rapl_id, obj_type);
     struct place place;
-    TRY(place_of_reference(ref_ptr, H5R_BADTYPE, rapl_id, &place));
+    TRY(ARGUMENT_GIVEN(ref_ptr));
+    TRY(OR_FAIL(place_of_reference(ref_ptr, H5R_BADTYPE, rapl_id, &place), REFERENCE, CANTGET,
+                "cannot follow the reference"));
     API_RETURN(type_at(&place, obj_type));
 }
 
@@ -303,7 +305,9 @@ H5Rget_obj_name(H5R_ref_t *ref_ptr, hid_t rapl_id, char *name, size_t size)
     API_ENTER(-1);
     H5TRACE4("Zs", "*Rrixz", ref_ptr, rapl_id, name, size);
     struct place place;
-    TRY(place_of_reference(ref_ptr, H5R_BADTYPE, rapl_id, &place));
+    TRY(ARGUMENT_GIVEN(ref_ptr));
+    TRY(OR_FAIL(place_of_reference(ref_ptr, H5R_BADTYPE, rapl_id, &place), REFERENCE, CANTGET,
+                "cannot follow the reference"));
     API_RETURN(name_at(&place, name, size));
 }
 
@@ -313,7 +317,8 @@ H5Rget_file_name(const H5R_ref_t *ref_ptr, char *name, size_t size)
     API_ENTER(-1);
     H5TRACE3("Zs", "*Rrxz", ref_ptr, name, size);
     const struct reference *reference = reference_argument(ref_ptr, H5R_BADTYPE);
-    TRY_POINTER(reference);
+    if (!reference)
+        return ref_ptr ? FAIL(ARGS, BADTYPE, "the reference has no file") : -1;
     AUTO_FREE char *known = reference->location_id > 0 ? vol_file_name(reference->location_id) : NULL;
     const char *text = reference->location_id > 0 ? known : reference->file_name;
     API_RETURN(text ? (ssize_t)string_copy_out(text, name, size) : FAIL(REFERENCE, CANTGET, "the file has no name"));
@@ -412,7 +417,8 @@ H5Rget_obj_type2(hid_t id, H5R_type_t ref_type, const void *ref, H5O_type_t *obj
     H5TRACE4("e", "iRt*x*Ot", id, ref_type, ref, obj_type);
     H5O_token_t token;
     struct place place;
-    TRY(place_of_old_reference(id, ref_type, ref, &token, &place));
+    TRY_POINTER(file_of_old_reference(id, ref_type, ref));
+    TRY(OR_FAIL(place_of_old_reference(id, ref_type, ref, &token, &place), REFERENCE, CANTGET, "cannot get the type"));
     API_RETURN(type_at(&place, obj_type));
 }
 
@@ -424,7 +430,8 @@ H5Rget_obj_type1(hid_t id, H5R_type_t ref_type, const void *ref)
     H5O_token_t token;
     H5O_type_t type;
     struct place place;
-    TRY(place_of_old_reference(id, ref_type, ref, &token, &place));
+    TRY_POINTER(file_of_old_reference(id, ref_type, ref));
+    TRY(OR_FAIL(place_of_old_reference(id, ref_type, ref, &token, &place), REFERENCE, CANTGET, "cannot get the type"));
     TRY(type_at(&place, &type));
     API_RETURN(old_object_type(type));
 }

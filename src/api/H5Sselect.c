@@ -81,7 +81,11 @@ select_hyperslab(struct space *space, H5S_seloper_t op, const hsize_t *start, co
 {
     if (LIKELY(selection_add_hyperslab(space, op, start, stride, count, block) == 0))
         return 0;
-    return space->class == H5S_SIMPLE ? FAIL(DATASPACE, CANTINIT, "cannot select the hyperslab") : -1;
+    bool has_arguments =
+        space->class == H5S_SIMPLE && start && count && op >= H5S_SELECT_SET && op < H5S_SELECT_INVALID;
+    for (unsigned d = 0; stride && d < space->rank; d++)
+        has_arguments &= stride[d] != 0;
+    return has_arguments ? FAIL(DATASPACE, CANTINIT, "cannot select the hyperslab") : -1;
 }
 
 herr_t
@@ -163,7 +167,7 @@ H5Soffset_simple(hid_t space_id, const hssize_t offset[/*space_id*/])
     struct space *space;
     TRY_POINTER(space = space_from_id_unsettled(space_id));
     if (!space->rank)
-        API_RETURN(FAIL(ID, UNSUPPORTED, "a scalar or null dataspace has no offset"));
+        API_RETURN(FAIL(DATASPACE, UNSUPPORTED, "a scalar or null dataspace has no offset"));
     selection_set_offset(space, offset);
     API_RETURN(0);
 }
@@ -271,7 +275,7 @@ H5Sselect_intersect_block(hid_t space_id, const hsize_t start[/*space_id*/], con
     NEED(end);
     for (unsigned d = 0; d < space->rank; d++)
         if (start[d] > end[d])
-            API_RETURN(FAIL(DATASPACE, BADVALUE, "the block ends before it starts in dimension %u", d));
+            API_RETURN(FAIL(DATASPACE, BADRANGE, "the block ends before it starts in dimension %u", d));
     API_RETURN(selection_meets_block(space, start, end));
 }
 

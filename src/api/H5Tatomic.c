@@ -16,9 +16,11 @@ find_inside(const struct type *type, unsigned classes)
 {
     while (type->base && !(type->is_string && classes == STRINGS))
         type = type->base;
-    if (!(classes >> datatype_public_class(type) & 1))
-        return FAIL_NULL(DATATYPE, CANTINIT, "operation not defined for datatype class");
-    return type;
+    if (classes >> datatype_public_class(type) & 1)
+        return type;
+    const hid_t minor = classes == FLOATS ? H5E_BADTYPE_g : classes & STRINGS ? H5E_UNSUPPORTED_g : H5E_CANTINIT_g;
+    error_push(__FILE__, __func__, __LINE__, H5E_DATATYPE_g, minor, 0, "operation not defined for datatype class");
+    return NULL;
 }
 
 static const struct type *

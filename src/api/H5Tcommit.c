@@ -65,7 +65,9 @@ H5Tcommit1(hid_t loc_id, const char *name, hid_t type_id)
 {
     API_ENTER(-1);
     H5TRACE3("e", "i*si", loc_id, name, type_id);
-    API_RETURN(commit_named(loc_id, name, type_id, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT, NULL));
+    TRY(argument_name(name, "name"));
+    API_RETURN(OR_FAIL(commit(loc_id, name, type_id, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT, NULL), DATATYPE, CANTINIT,
+                       "unable to commit datatype"));
 }
 
 herr_t

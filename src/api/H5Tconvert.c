@@ -50,6 +50,8 @@ convert(hid_t source_id, hid_t target_id, size_t count, void *elements, void *ba
     TRY(context_from_list(dxpl_id, &context));
     AUTO_CONVERSION struct conversion *conversion = find(source_id, target_id);
     TRY_POINTER(conversion);
+    if (conversion->is_identity && !elements)
+        return 0;
     ptrdiff_t nbytes;
     if (count && !elements)
         return FAIL(ARGS, BADVALUE, "no buffer to convert");
@@ -156,13 +158,14 @@ H5Tunregister(H5T_pers_t pers, const char *name, hid_t src_id, hid_t dst_id, H5T
 int
 api_reclaim(hid_t type_id, hid_t space_id, hid_t dxpl_id, void *buffer)
 {
+    if (!buffer)
+        return FAIL(ARGS, BADVALUE, "no buffer to reclaim");
     DATATYPE(given, type_id, -1);
     const struct space *space = space_from_id(space_id);
     TRY_POINTER(space);
     struct conversion_context context;
     TRY(context_from_list(dxpl_id, &context));
-    if (!buffer)
-        return FAIL(ARGS, BADVALUE, "no buffer to reclaim");
+
     if (space->class == H5S_NO_CLASS || (space->class == H5S_SIMPLE && !space->rank))
         return FAIL(ARGS, BADVALUE, "the dataspace has no extent");
     if (!selection_is_valid(space))

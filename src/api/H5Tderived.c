@@ -167,6 +167,9 @@ H5Tget_member_value(hid_t type_id, unsigned membno, void *value)
 {
     API_ENTER(-1);
     H5TRACE3("e", "iIu*x", type_id, membno, value);
+    DATATYPE(given, type_id, -1);
+    if (given->class != H5T_ENUM)
+        return FAIL(DATATYPE, CANTINIT, "only an enumeration's members have values");
     const struct type *type = with_member(type_id, ENUMS, membno);
     TRY_POINTER(type);
     TRY(check_value(value));

@@ -8,6 +8,7 @@
 #ifndef API_API_H
 #define API_API_H
 
+#include "api/outer_codes.h"
 #include "base/call.h"
 #include "base/id.h"
 #include "trace/call_trace.h"
@@ -19,9 +20,9 @@ enum api_entry {
     API_NO_START,    /* keeps the errors, and works before the library starts and after it ends */
 };
 
-#define API_ENTER_AS(entry, failure_value)                                          \
-    __attribute__((cleanup(api_leave))) struct call call_;                          \
-    if (UNLIKELY(api_enter(&call_, entry, (int64_t)(intptr_t)(failure_value)) < 0)) \
+#define API_ENTER_AS(entry, failure_value)                                                    \
+    __attribute__((cleanup(api_leave))) struct call call_;                                    \
+    if (UNLIKELY(api_enter(&call_, __func__, entry, (int64_t)(intptr_t)(failure_value)) < 0)) \
     return (failure_value)
 
 #define API_ENTER(failure_value) API_ENTER_AS(API_FRESH, failure_value)
@@ -40,12 +41,13 @@ int library_open(void);
 void api_report_failure(void);
 
 static inline int
-api_enter(struct call *call, enum api_entry entry, int64_t failure)
+api_enter(struct call *call, const char *function, enum api_entry entry, int64_t failure)
 {
     library_lock();
     struct call *outer = this_thread.call;
     *call = entry == API_INNER && outer ? *outer : (struct call){0};
     call->outer = outer;
+    call->function = function;
     call->traced = false;
     call->result = call->failure = failure;
     this_thread.call = call;
@@ -62,8 +64,10 @@ api_leave(struct call *call)
 {
     if (UNLIKELY(call->traced))
         call_trace_return(call);
-    if (UNLIKELY(call->result < 0 || call->result == call->failure) && error_depth() > call->error_depth)
+    if (UNLIKELY(call->result < 0 || call->result == call->failure) && error_depth() > call->error_depth) {
+        outer_codes_push(call);
         api_report_failure();
+    }
     this_thread.call = call->outer;
     library_unlock();
 }

@@ -72,7 +72,7 @@ static int
 on_mpi_finalize(MPI_Comm comm UNUSED, int key UNUSED, void *value UNUSED, void *data UNUSED)
 {
     struct call call;
-    api_enter(&call, API_NO_START, -1);
+    api_enter(&call, __func__, API_NO_START, -1);
     call.result = 0;
     library_close();
     comm_shutdown();
@@ -110,7 +110,7 @@ static void
 on_exit_of_process(void)
 {
     struct call call;
-    api_enter(&call, API_NO_START, -1);
+    api_enter(&call, __func__, API_NO_START, -1);
     call.result = 0;
     exit_is_settled = false;
     bool may_close = true;

@@ -38,4 +38,7 @@ old_object_type(H5O_type_t type)
 /* The native file behind an ID, for the calls that speak of addresses. NULL, with an error, for other connectors. */
 struct file *api_native_file(hid_t id);
 
+/* Fails if either is an open ID of something outside files. */
+int argument_link_holders(hid_t first, hid_t second);
+
 #endif

@@ -20,6 +20,13 @@
             return FAIL(ARGS, minor, __VA_ARGS__); \
     } while (0)
 
+/* Some calls tell H5P_DEFAULT from other IDs that are no list of theirs. */
+#define REQUIRE_OWN_LIST(id, major)                                               \
+    do {                                                                          \
+        if ((id) == H5P_DEFAULT)                                                  \
+            return FAIL(major, BADVALUE, "the default list cannot be used here"); \
+    } while (0)
+
 /* Stores a result, if the caller wants it. */
 #define GIVE(pointer, value) ((pointer) ? (void)(*(pointer) = (value)) : (void)0)
 

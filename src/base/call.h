@@ -15,6 +15,7 @@ struct call {
     void *wrap_context;       /* set and read by vol/ alone */
     bool collective_metadata; /* an access list of this call promises that every rank makes it */
     /* For the entry macros. */
+    const char *function;
     bool traced;
     int64_t result, failure;
     size_t error_depth;

@@ -160,11 +160,10 @@ named_remove(hid_t id, const char *name)
 }
 
 static int
-find_value(hid_t id, const char *name, const void *memory, struct found *out)
+find_value(hid_t id, const char *name, struct found *out)
 {
     TRY(find_in_list(id, name, out));
-    if (!memory)
-        return FAIL(ARGS, BADVALUE, "the value of property '%s' needs a place", name);
+
     return out->user && !out->user->nbytes ? FAIL(PLIST, BADVALUE, "property '%s' has zero size", name) : 0;
 }
 
@@ -172,7 +171,7 @@ int
 named_get(hid_t id, const char *name, void *out)
 {
     struct found found;
-    TRY(find_value(id, name, out, &found));
+    TRY(find_value(id, name, &found));
     if (found.builtin)
         return property_get(found.builtin, found.list->settings, out);
     if (found.user->origin) {
@@ -191,7 +190,7 @@ int
 named_set(hid_t id, const char *name, const void *value)
 {
     struct found found;
-    TRY(find_value(id, name, value, &found));
+    TRY(find_value(id, name, &found));
     if (found.builtin)
         return property_set(found.builtin, found.list->settings, value);
     if (found.user->origin) {

@@ -81,7 +81,7 @@ virtual_mapping_check(const struct virtual_mapping *mapping)
 {
     const struct space *virtual = mapping->virtual_space, *source = mapping->source_space;
     if (virtual->kind == SELECTION_POINTS || source->kind == SELECTION_POINTS)
-        return FAIL(PLIST, UNSUPPORTED, "a virtual dataset cannot map point selections");
+        return FAIL(PLIST, BADVALUE, "a virtual dataset cannot map point selections");
     bool repeats_source = virtual->is_unlimited && !source->is_unlimited;
     if (repeats_source && !mapping->is_printf)
         return FAIL(PLIST, BADVALUE,

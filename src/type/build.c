@@ -158,7 +158,9 @@ static struct type *
 own_number(struct type **place)
 {
     struct type *type = type_own_inside(place, false);
-    if (type && (type->class == H5T_STRING || type->class == H5T_REFERENCE || !type->bits.precision))
+    if (type && type->class == H5T_STRING)
+        return FAIL_NULL(ARGS, UNSUPPORTED, "a string's bits follow from its size");
+    if (type && (type->class == H5T_REFERENCE || !type->bits.precision))
         return FAIL_NULL(DATATYPE, UNSUPPORTED, "operation not defined for datatype class");
     return type;
 }

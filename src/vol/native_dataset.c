@@ -115,7 +115,10 @@ static int
 chunk_nbytes(struct storage *storage, const H5VL_native_dataset_get_chunk_storage_size_t *args)
 {
     struct chunk_record record;
-    TRY(storage_chunk_find(storage, args->offset, &record));
+    hsize_t start[H5S_MAX_RANK] = {0};
+    for (unsigned d = 0; storage->layout.class == H5D_CHUNKED && d < storage->layout.rank; d++)
+        start[d] = args->offset[d] - args->offset[d] % storage->layout.chunk_dims[d];
+    TRY(storage_chunk_find(storage, start, &record));
     *args->size = record.nbytes;
     if (record.addr == HADDR_UNDEF && storage->layout.addr != HADDR_UNDEF)
         return FAIL(DATASET, CANTGET, "chunk storage is not allocated");
