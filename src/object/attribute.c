@@ -198,10 +198,23 @@ current_values(const struct attribute_handle *attribute)
 static void
 conversion_drop_indirect(struct conversion **conversion)
 {
-    conversion_drop(*conversion);
+    if (*conversion)
+        conversion_drop(*conversion);
 }
 
 #define AUTO_CONVERSION __attribute__((cleanup(conversion_drop_indirect)))
+
+/* Leaves *out NULL if the bytes are copied as they are. */
+static inline int
+find_conversion(const struct type *source, const struct type *target, struct conversion **out)
+{
+    if (conversion_is_needless(source, target))
+        return 0;
+    TRY_POINTER(*out = conversion_find(source, target));
+    if ((*out)->is_identity)
+        conversion_drop(TAKE(*out));
+    return 0;
+}
 
 static int
 convert(const struct attribute_handle *attribute, const struct conversion *conversion, const struct type_file *file,
@@ -221,14 +234,14 @@ attribute_read(const struct attribute_handle *attribute, const struct type *type
     size_t nbytes = attribute->info.data_size;
     if (!nbytes)
         return 0;
-    AUTO_CONVERSION struct conversion *conversion = conversion_find(attribute->type.type, type);
+    AUTO_CONVERSION struct conversion *conversion = NULL;
     const void *values;
-    TRY_POINTER(conversion);
+    TRY(find_conversion(attribute->type.type, type, &conversion));
     TRY_POINTER(values = current_values(attribute));
     RECORD_BYTES(nbytes);
     struct shared_file *shared = attribute->at.file->shared;
     int status = 0;
-    if (conversion->is_identity) {
+    if (!conversion) {
         memcpy(out, values, nbytes);
     } else {
         /* Converting may run foreign code, across which no block may be held. */
@@ -323,11 +336,10 @@ attribute_write(const struct attribute_handle *attribute, const struct type *typ
         return FAIL(ATTR, NOTFOUND, "attribute '%s' has been deleted", attribute->name);
     if (!nbytes)
         return 0;
-    AUTO_CONVERSION struct conversion *conversion = conversion_find(type, attribute->type.type);
-    TRY_POINTER(conversion);
+    AUTO_CONVERSION struct conversion *conversion = NULL;
+    TRY(find_conversion(type, attribute->type.type, &conversion));
     RECORD_BYTES(nbytes);
-    int status = conversion->is_identity ? write_stored(attribute, values)
-                                         : write_converted(attribute, conversion, values, dxpl_id);
+    int status = conversion ? write_converted(attribute, conversion, values, dxpl_id) : write_stored(attribute, values);
     return lifetime_end_change(attribute->at.file, status);
 }
 

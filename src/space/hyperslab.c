@@ -321,6 +321,9 @@ selection_add_hyperslab(struct space *space, H5S_seloper_t operation, const hsiz
             return FAIL(ARGS, BADVALUE, "the stride of dimension %u is 0", d);
     if (operation != H5S_SELECT_SET)
         return combine_with_regular(space, operation, &(struct spelling){start, stride, count, block, 1});
+    /* The commonest spelling gets code of its own, without the tests for strides and blocks. */
+    if (!stride && !block)
+        return set_regular(space, (struct spelling){start, NULL, count, NULL, 1});
     return set_regular(space, (struct spelling){start, stride, count, block, 1});
 }
 

@@ -223,8 +223,8 @@ selection_bounds(const struct space *space, hsize_t *low, hsize_t *high)
     return !space->has_offset || move_box(space, space->offset, low, high) ? 0 : moved_out_of_range();
 }
 
-bool
-selection_fits(const struct space *space, const hsize_t *dims)
+static __attribute__((noinline)) bool
+box_fits(const struct space *space, const hsize_t *dims)
 {
     hsize_t low[H5S_MAX_RANK], high[H5S_MAX_RANK];
     if (!selection_box(space, low, high))
@@ -233,6 +233,17 @@ selection_fits(const struct space *space, const hsize_t *dims)
         return false;
     for (unsigned d = 0; d < space->rank; d++)
         if (high[d] >= dims[d])
+            return false;
+    return true;
+}
+
+bool
+selection_fits(const struct space *space, const hsize_t *dims)
+{
+    if (space->kind != SELECTION_REGULAR || space->has_offset || space->is_unlimited)
+        return box_fits(space, dims);
+    for (unsigned d = 0; d < space->rank; d++)
+        if (axis_last(&space->axes[d]) >= dims[d])
             return false;
     return true;
 }

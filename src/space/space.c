@@ -175,11 +175,19 @@ space_from_id_unsettled(hid_t id)
     return LIKELY(space) ? space : FAIL_NULL(ARGS, BADTYPE, "not a dataspace");
 }
 
+static __attribute__((noinline)) struct space *
+settled_from_id(hid_t id)
+{
+    struct space *space = space_from_id_unsettled(id);
+    return space && hyperslab_settle(space) == 0 ? space : NULL;
+}
+
 struct space *
 space_from_id(hid_t id)
 {
-    struct space *space = space_from_id_unsettled(id);
-    return space && UNLIKELY(space->deferred) && hyperslab_settle(space) < 0 ? NULL : space;
+    const struct id_entry *entry = id >> ID_TYPE_SHIFT == H5I_DATASPACE ? id_entry(id) : NULL;
+    struct space *space = entry && !entry->future ? entry->object : NULL;
+    return LIKELY(space && !space->deferred) ? space : settled_from_id(id);
 }
 
 hid_t

@@ -1,8 +1,13 @@
+#include "store/raw.h"
 #include "transfer/compact.h"
 #include "transfer/execution.h"
 #include "transfer/filtered.h"
 #include "transfer/flow.h"
 #include "transfer/transfer_file.h"
+
+enum {
+    SHORT_RUN_NBYTES = 16 << 10
+};
 
 int
 execute_unbatched(const struct execution *execution, const struct job *job)
@@ -44,7 +49,7 @@ run_filtered(const struct execution *execution)
     return batch_finish(&batch, filtered_read(execution->jobs, execution->count, &batch));
 }
 
-static int
+static __attribute__((noinline)) int
 run_jobs(const struct execution *execution)
 {
     bool has_filtered = false;
@@ -52,12 +57,47 @@ run_jobs(const struct execution *execution)
     return has_filtered ? run_filtered(execution) : 0;
 }
 
+/*
+ * A loop of tiny transfers mostly moves one run of stored bytes as they are, which needs no flow and no batch.
+ * Returns 1 if the job was such a one and has been done.
+ */
+static int
+try_short_run(const struct job *job)
+{
+    const struct transfer_entry *entry = job->entry;
+    struct storage *storage = job->storage;
+    const struct layout *layout = &storage->layout;
+    const bool is_chunked = layout->class == H5D_CHUNKED;
+    const size_t size = storage->type->nbytes;
+    if (job->conversion || layout->addr == HADDR_UNDEF || entry->file_space->nselected * size > SHORT_RUN_NBYTES ||
+        (is_chunked ? job_is_filtered(job) : layout->class != H5D_CONTIGUOUS || storage->external.count))
+        return 0;
+    const struct plan plan = job_plan_of(job);
+    hsize_t place[H5S_MAX_RANK];
+    struct piece run;
+    if (!plan_is_one_run(&plan, place, &run))
+        return 0;
+    struct chunk_record record = {.addr = layout->addr};
+    if (is_chunked)
+        TRY(chunk_index_lookup(storage->index, place, &record));
+    if (record.addr == HADDR_UNDEF)
+        return 0;
+    struct store *store = storage->container->store;
+    const haddr_t addr = record.addr + run.file * size;
+    uint8_t *memory = (uint8_t *)entry->buffer + run.memory * size;
+    TRY(job->transfer->direction == TRANSFER_READ ? store_read_raw(store, addr, run.length * size, memory)
+                                                  : store_write_raw(store, addr, run.length * size, memory));
+    return 1;
+}
+
 int
 execute_alone(struct execution *execution)
 {
     struct comm_lock *atomic = execution->container->transfer->atomic;
-    if (LIKELY(!atomic))
-        return run_jobs(execution);
+    if (LIKELY(!atomic)) {
+        const int is_done = execution->count == 1 ? try_short_run(execution->jobs) : 0;
+        return is_done ? MIN(is_done, 0) : run_jobs(execution);
+    }
     TRY(comm_lock_take(atomic, execution->transfer->direction == TRANSFER_WRITE));
     const int status = run_jobs(execution);
     return comm_lock_drop(atomic) | status;

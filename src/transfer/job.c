@@ -17,7 +17,7 @@ scratch_release(struct scratch *scratch)
     }
 }
 
-static int
+static inline int
 check_space(const struct space *space, const char *side)
 {
     if (!space_has_extent(space))
@@ -85,6 +85,8 @@ job_init(struct job *job, const struct transfer *transfer, const struct transfer
     if (is_write)
         TRY(store_check_writable(storage->container->store));
     TRY(check_selections(entry));
+    if (conversion_is_needless(entry->memory_type, storage->type) && !transfer->dxpl->transform)
+        return 0;
     struct conversion *conversion = is_write ? conversion_find(entry->memory_type, storage->type)
                                              : conversion_find(storage->type, entry->memory_type);
     TRY_POINTER(conversion);
@@ -108,10 +110,10 @@ job_release(struct job *job)
 int
 job_plan(const struct job *job, int (*visit)(void *data, struct tile *tile), void *data)
 {
-    const struct transfer_entry *entry = job->entry;
-    const struct layout *layout = &job->storage->layout;
-    const hsize_t *tile_dims = layout->class == H5D_CHUNKED ? layout->chunk_dims : entry->file_space->dims;
-    return plan_run(&(struct plan){entry->file_space, entry->memory_space, tile_dims, visit, data});
+    struct plan plan = job_plan_of(job);
+    plan.visit = visit;
+    plan.data = data;
+    return plan_run(&plan);
 }
 
 uint64_t

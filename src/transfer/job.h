@@ -44,6 +44,16 @@ job_needs_background(const struct job *job)
            (job->transfer->direction == TRANSFER_READ || !conversion->background_is_padding);
 }
 
+/* Without a visitor. */
+static inline struct plan
+job_plan_of(const struct job *job)
+{
+    const struct transfer_entry *entry = job->entry;
+    const struct layout *layout = &job->storage->layout;
+    const hsize_t *tile_dims = layout->class == H5D_CHUNKED ? layout->chunk_dims : entry->file_space->dims;
+    return (struct plan){entry->file_space, entry->memory_space, tile_dims, NULL, NULL};
+}
+
 int job_plan(const struct job *job, int (*visit)(void *data, struct tile *tile), void *data);
 
 /* How many elements to convert at a time. */

@@ -58,38 +58,40 @@ planner_emit_scattered(struct planner *planner, const struct piece *piece)
     return 0;
 }
 
-static void
-describe_memory(struct planner *planner, const struct space *memory)
+/* Whether the memory side is one run, and where that starts. */
+static inline bool
+find_memory_run(const struct space *memory, uint64_t *start)
 {
-    planner->scattered_memory = NULL;
-    planner->memory_start = 0;
+    *start = 0;
     if (!memory || memory->kind == SELECTION_ALL)
-        return;
+        return true;
     struct selection_run run;
     selection_locate(memory, 0, &run);
-    if (run.length == memory->nselected)
-        planner->memory_start = run.start;
-    else
-        planner->scattered_memory = memory;
+    if (run.length != memory->nselected)
+        return false;
+    *start = run.start;
+    return true;
 }
 
 /*
  * Most small transfers are one block within one tile, which is a single piece if at most one dimension besides the
  * innermost run has more than one coordinate. Recognising that costs a fraction of the general way.
  */
-static bool
-plan_single_piece(struct planner *planner)
+static inline __attribute__((always_inline)) bool
+find_single_piece(const struct plan *plan, uint64_t memory_start, hsize_t *places, struct piece *out)
 {
-    const struct space *file = planner->plan->file_space;
-    struct piece piece = {.memory = planner->memory_start, .length = 1, .count = 1};
+    const struct space *file = plan->file_space;
+    if (file->kind != SELECTION_ALL && file->kind != SELECTION_REGULAR)
+        return false;
+    struct piece piece = {.memory = memory_start, .length = 1, .count = 1};
     hsize_t step = 1;
-    for (unsigned d = file->rank; d-- > 0; step *= planner->plan->tile_dims[d]) {
+    for (unsigned d = file->rank; d-- > 0; step *= plan->tile_dims[d]) {
         const struct axis axis = file->kind == SELECTION_ALL ? (struct axis){0, 1, 1, file->dims[d]} : file->axes[d];
-        const hsize_t length = planner->plan->tile_dims[d], start = axis.start + (hsize_t)space_offset(file, d);
+        const hsize_t length = plan->tile_dims[d], start = axis.start + (hsize_t)space_offset(file, d);
         const hsize_t place = start < length ? 0 : start / length, into = start - place * length;
         if (axis.count > 1 || axis.block > length - into || (axis.block > 1 && piece.count > 1))
             return false;
-        planner->place[d] = place;
+        places[d] = place;
         piece.file += into * step;
         if (piece.length == step) {
             piece.length *= axis.block;
@@ -99,9 +101,16 @@ plan_single_piece(struct planner *planner)
             piece.memory_step = piece.length;
         }
     }
-    planner_begin_tile(planner, file->nselected);
-    planner->pieces[planner->tile.count++] = piece;
+    *out = piece;
     return true;
+}
+
+bool
+plan_is_one_run(const struct plan *plan, hsize_t *place, struct piece *out)
+{
+    uint64_t start;
+    return plan->file_space->nselected && find_memory_run(plan->memory_space, &start) &&
+           find_single_piece(plan, start, place, out) && out->count == 1;
 }
 
 int
@@ -114,10 +123,12 @@ plan_run(const struct plan *plan)
     planner.plan = plan;
     planner.rank = file->rank;
     planner.tile = (struct tile){.place = planner.place, .pieces = planner.pieces};
-    describe_memory(&planner, plan->memory_space);
-    if (!planner.scattered_memory && (file->kind == SELECTION_ALL || file->kind == SELECTION_REGULAR) &&
-        plan_single_piece(&planner))
+    planner.scattered_memory = find_memory_run(plan->memory_space, &planner.memory_start) ? NULL : plan->memory_space;
+    if (!planner.scattered_memory && find_single_piece(plan, planner.memory_start, planner.place, planner.pieces)) {
+        planner_begin_tile(&planner, file->nselected);
+        planner.tile.count = 1;
         return planner_flush(&planner);
+    }
     hsize_t step = 1;
     for (unsigned d = file->rank; d-- > 0; step *= plan->tile_dims[d])
         planner.tile_steps[d] = step;

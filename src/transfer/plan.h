@@ -30,4 +30,8 @@ struct plan {
 /* The selections must fit their extents and have equally many elements. */
 int plan_run(const struct plan *plan);
 
+/* Whether the plan, whose visitor is not used, is one run on both sides. If so, gives that piece and its tile's place.
+ */
+bool plan_is_one_run(const struct plan *plan, hsize_t *place, struct piece *out);
+
 #endif

@@ -108,7 +108,7 @@ path_create(const struct type *source, const struct type *target, struct path **
     path->references = 1;
     path->source = type_retain(source);
     path->target = type_retain(target);
-    int status = !source->has_forms && type_equal(source, target) ? plan_identity(path) : plan_foreign(&path);
+    int status = conversion_is_needless(source, target) ? plan_identity(path) : plan_foreign(&path);
     if (status == NO_PATH)
         status = plan_built_in(path);
     if (status == 0)

@@ -54,6 +54,13 @@ struct conversion {
     bool is_pure;
 };
 
+/* If so the conversion is an identity, whatever converters a program has registered, and need not be looked for. */
+static inline bool
+conversion_is_needless(const struct type *source, const struct type *target)
+{
+    return !source->has_forms && (source == target || type_equal(source, target));
+}
+
 /* Cached, and cheap when repeated. The caller gets a reference; NULL if there is no way between the types. */
 struct conversion *conversion_find(const struct type *source, const struct type *target);
 /* Accepts NULL. */

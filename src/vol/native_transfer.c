@@ -45,7 +45,7 @@ entries_release(struct entries *entries)
     }
 }
 
-static const struct space *
+static inline const struct space *
 hold_space(hid_t id, struct held_space *held)
 {
     const struct space *space = space_from_id(id);
@@ -101,7 +101,7 @@ expand_virtual(enum transfer_direction direction, const struct transfer_entry *e
 }
 
 /* Lists the datasets. Those that are NULL have been refused already. */
-static int
+static inline int
 entries_init(struct entries *entries, size_t count, void *const datasets[])
 {
     entries->count = 0;
