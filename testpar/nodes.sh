@@ -9,3 +9,4 @@ for nranks in 2 ${TEST_NODE_RANKS:-3}; do
 done
 "${launch[@]}" -n 2 "$H5LOOM_BUILD/testpar/transfer_uneven"
 "${launch[@]}" -n 2 "$H5LOOM_BUILD/testpar/transfer_modes"
+"${launch[@]}" -n 3 "$H5LOOM_BUILD/testpar/transfer_rounds"

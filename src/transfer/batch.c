@@ -36,6 +36,7 @@ struct batch_lists {
     uint64_t open_page;
     union stretch open; /* the stretch that is growing; its count is 0 if there is none */
     struct long_runs long_runs;
+    uintptr_t reclaimed_from, reclaimed_to;
     struct window private_window, shared_window;
 };
 
@@ -43,10 +44,13 @@ enum round_flags {
     SOME_RANK_GOES_ON = 1,
     SOME_RANK_HAS_PAGES = 2,
     SOME_RANK_HAS_LONG_RUNS = 4,
-    SOME_RANK_DRAINS = 8
+    SOME_RANK_DRAINS = 8,
+    SOME_RANK_HAS_RECLAIMED = 16 /* and will plan on, whatever this round moves */
 };
+/* With the first two, a rank has more pieces to come. */
 enum purpose {
     MAKE_ROOM,
+    RECLAIM,
     DRAIN,
     FINISH
 };
@@ -178,9 +182,9 @@ meet_node(const struct window *window)
 
 /* Every step runs whatever the one before gave, because other ranks wait for it. */
 static int
-move_pages(const struct batch *batch, struct window *window)
+move_pages(const struct batch *batch, struct window *window, bool may_wait)
 {
-    window_choose_pages(window);
+    window_choose_pages(window, may_wait);
     if (batch->direction == TRANSFER_WRITE) {
         copy_parts(batch, window);
         meet_node(window);
@@ -265,6 +269,46 @@ prepare_rounds(struct batch *batch, struct window **window)
     return find_window(batch, window);
 }
 
+static bool
+uses_reclaimed_memory(const struct batch_lists *lists)
+{
+    for (size_t i = lists->nmoved_stretches; i < lists->stretches.count; i++) {
+        const union stretch stretch = {.value = lists->stretches.items[i].value};
+        for (const struct part *part = lists->parts.items + stretch.first, *end = part + stretch.count; part < end;
+             part++)
+            if ((uintptr_t)part->memory >= lists->reclaimed_from && (uintptr_t)part->memory < lists->reclaimed_to)
+                return true;
+    }
+    return lists->long_runs.extents.count;
+}
+
+static uint64_t
+work_left(const struct batch_lists *lists, enum purpose purpose)
+{
+    uint64_t work = lists->nmoved_parts < lists->parts.count ? SOME_RANK_HAS_PAGES : 0;
+    work |= lists->long_runs.extents.count ? SOME_RANK_HAS_LONG_RUNS : 0;
+    work |= purpose == DRAIN && work ? SOME_RANK_DRAINS : 0;
+    return work | (purpose == RECLAIM && !uses_reclaimed_memory(lists) ? SOME_RANK_HAS_RECLAIMED : 0);
+}
+
+/* The flags are from before the round: only a vote shows that the other ranks have done their part for us. */
+static bool
+is_done(const struct batch *batch, enum purpose purpose, uint64_t mine, uint64_t flags)
+{
+    switch (purpose) {
+    case MAKE_ROOM:
+        return mine == SOME_RANK_GOES_ON ||
+               (batch->comm && batch->lists->parts.count - batch->lists->nmoved_parts <= MAX_NPARTS / 2);
+    case RECLAIM:
+        return mine & SOME_RANK_HAS_RECLAIMED;
+    case DRAIN:
+        /* Together, or each rank would decompress while the others wait for it. */
+        return !(flags & SOME_RANK_DRAINS);
+    default:
+        return !flags;
+    }
+}
+
 /* Joins rounds until this rank has what it came for. */
 static int
 run_rounds(struct batch *batch, enum purpose purpose, int status)
@@ -274,13 +318,10 @@ run_rounds(struct batch *batch, enum purpose purpose, int status)
         status = prepare_rounds(batch, &window);
     for (struct batch_lists *lists = batch->lists;;) {
         uint64_t mine = purpose == FINISH ? 0 : SOME_RANK_GOES_ON;
-        if (status == 0) {
-            mine |= lists->nmoved_parts < lists->parts.count ? SOME_RANK_HAS_PAGES : 0;
-            mine |= lists->long_runs.extents.count ? SOME_RANK_HAS_LONG_RUNS : 0;
-            mine |= purpose == DRAIN && mine != SOME_RANK_GOES_ON ? SOME_RANK_DRAINS : 0;
-            if (window)
-                post_pages(lists, window, purpose == MAKE_ROOM && batch->comm ? lists->open_page : UINT64_MAX);
-        }
+        if (status == 0)
+            mine |= work_left(lists, purpose);
+        if (status == 0 && window)
+            post_pages(lists, window, purpose < DRAIN && batch->comm ? lists->open_page : UINT64_MAX);
         uint64_t flags = mine;
         TRY(vote(batch, status, &flags));
         if (flags & SOME_RANK_HAS_PAGES && !window) {
@@ -294,14 +335,8 @@ run_rounds(struct batch *batch, enum purpose purpose, int status)
             status = long_runs_move(&lists->long_runs, batch->store, batch->direction, batch->makes_collective_requests,
                                     is_last);
         if (flags & SOME_RANK_HAS_PAGES)
-            status |= move_pages(batch, window);
-        /* Only the next vote shows that the other ranks have done their part for us. */
-        const bool has_room = batch->comm && lists->parts.count - lists->nmoved_parts <= MAX_NPARTS / 2;
-        /* Ranks end their drains together, or each would convert or decompress while the others wait for it. */
-        const bool is_done = purpose == FINISH  ? !flags
-                             : purpose == DRAIN ? !(flags & SOME_RANK_DRAINS)
-                                                : mine == SOME_RANK_GOES_ON || has_room;
-        if (status == 0 && is_done)
+            status |= move_pages(batch, window, flags & SOME_RANK_HAS_RECLAIMED);
+        if (status == 0 && is_done(batch, purpose, mine, flags))
             return compact_lists(lists);
     }
 }
@@ -463,6 +498,15 @@ int
 batch_drain(struct batch *batch)
 {
     return settle(batch, DRAIN, 0);
+}
+
+int
+batch_reclaim(struct batch *batch, const void *memory, size_t nbytes)
+{
+    TRY(take_lists(batch));
+    batch->lists->reclaimed_from = (uintptr_t)memory;
+    batch->lists->reclaimed_to = (uintptr_t)memory + nbytes;
+    return settle(batch, RECLAIM, 0);
 }
 
 int

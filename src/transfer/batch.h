@@ -4,7 +4,7 @@
  * Long runs go straight from and to the caller's memory. Short ones are sorted by page and pass through a window, in
  * rounds. In a collective batch every round is joined by all ranks, whichever of the calls below each is in; so the
  * ranks need not agree on how much they add or when they drain, only on calling batch_finish. Memory that a piece
- * names must stay as it is until the next drain.
+ * names must stay as it is until it has been moved.
  */
 #ifndef TRANSFER_BATCH_H
 #define TRANSFER_BATCH_H
@@ -39,6 +39,12 @@ int batch_add(struct batch *batch, const struct piece_frame *frame, const struct
 
 /* Afterwards everything that this rank has added has been moved. */
 int batch_drain(struct batch *batch);
+
+/*
+ * For a collective batch. Afterwards the pieces that lie in that memory have been moved. Unlike a drain, it lets pages
+ * wait for ranks that have yet to add their parts of them.
+ */
+int batch_reclaim(struct batch *batch, const void *memory, size_t nbytes);
 
 /*
  * Drains and frees the batch. status says whether this rank has failed otherwise; a collective batch returns the same

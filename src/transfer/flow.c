@@ -18,14 +18,27 @@ struct waiting {
     uint64_t nelements;
 };
 
-struct staging {
+struct tray {
     struct buffer bytes;
-    struct scratch scratch;
     VECTOR(struct waiting) waiting;
     VECTOR(struct piece) waiting_pieces;
 };
 
+/* Among other ranks, one tray fills while the pages of the other may still wait for their parts. */
+struct staging {
+    struct tray filling, older;
+    struct scratch scratch;
+};
+
 static struct staging *spare_staging;
+
+static void
+tray_release(struct tray *tray)
+{
+    buffer_release(&tray->bytes);
+    free(tray->waiting.items);
+    free(tray->waiting_pieces.items);
+}
 
 void
 flow_drop_spare(void)
@@ -33,10 +46,9 @@ flow_drop_spare(void)
     struct staging *staging = TAKE(spare_staging);
     if (!staging)
         return;
-    buffer_release(&staging->bytes);
+    tray_release(&staging->filling);
+    tray_release(&staging->older);
     scratch_release(&staging->scratch);
-    free(staging->waiting.items);
-    free(staging->waiting_pieces.items);
     free(staging);
 }
 
@@ -49,34 +61,46 @@ take_staging(struct flow *flow)
 }
 
 static void
-staging_clear(struct staging *staging)
+tray_clear(struct tray *tray)
 {
-    staging->bytes.nbytes = staging->waiting.count = staging->waiting_pieces.count = 0;
+    tray->bytes.nbytes = tray->waiting.count = tray->waiting_pieces.count = 0;
+}
+
+static void
+tray_keep_for_later(struct tray *tray)
+{
+    tray_clear(tray);
+    if (tray->bytes.capacity > 2 * COLLECTIVE_STAGING_NBYTES)
+        buffer_release(&tray->bytes);
 }
 
 static int
-convert_waiting(struct staging *staging)
+convert_waiting(struct tray *tray, struct scratch *scratch)
 {
-    const uint8_t *packed = staging->bytes.bytes;
-    const struct piece *pieces = staging->waiting_pieces.items;
-    VECTOR_EACH (waiting, &staging->waiting) {
+    const uint8_t *packed = tray->bytes.bytes;
+    const struct piece *pieces = tray->waiting_pieces.items;
+    VECTOR_EACH (waiting, &tray->waiting) {
         struct slice slice;
         slice.count = waiting->npieces;
         slice.nelements = waiting->nelements;
         memcpy(slice.pieces, pieces, slice.count * sizeof *pieces);
-        TRY(job_unpack(waiting->job, &staging->scratch, &slice, packed));
+        TRY(job_unpack(waiting->job, scratch, &slice, packed));
         pieces += slice.count;
         packed += slice.nelements * waiting->job->storage->type->nbytes;
     }
-    staging_clear(staging);
+    tray_clear(tray);
     return 0;
 }
 
 int
 flow_drain(struct flow *flow)
 {
+    struct staging *staging = flow->staging;
     TRY(batch_drain(&flow->batch));
-    return flow->staging ? convert_waiting(flow->staging) : 0;
+    if (!staging)
+        return 0;
+    TRY(convert_waiting(&staging->older, &staging->scratch));
+    return convert_waiting(&staging->filling, &staging->scratch);
 }
 
 int
@@ -90,14 +114,13 @@ flow_finish(struct flow *flow, int status)
             error_rewind(depth);
     }
     /* Ranks must agree on a failed conversion too, so it comes before their last vote. */
-    if (status == 0 && flow->staging && flow->staging->waiting.count)
+    if (status == 0 && flow->staging && flow->staging->filling.waiting.count)
         status = flow_drain(flow);
     status = batch_finish(&flow->batch, status);
     if (flow->staging) {
-        staging_clear(flow->staging);
+        tray_keep_for_later(&flow->staging->filling);
+        tray_keep_for_later(&flow->staging->older);
         flow_drop_spare();
-        if (flow->staging->bytes.capacity > 2 * COLLECTIVE_STAGING_NBYTES)
-            buffer_release(&flow->staging->bytes);
         spare_staging = TAKE(flow->staging);
     }
     return status;
@@ -112,19 +135,34 @@ staging_limit(const struct batch *batch)
     return node_of(batch->comm)->is_whole ? WINDOW_SLOTS_PER_RANK * PAGE_NBYTES / 16 * 13 : COLLECTIVE_STAGING_NBYTES;
 }
 
-/* Room that stays put until the next drain. */
+static int
+change_trays(struct flow *flow)
+{
+    struct staging *staging = flow->staging;
+    const struct tray full = staging->filling;
+    if (comm_size(flow->batch.comm) == 1)
+        return flow_drain(flow);
+    if (staging->older.bytes.nbytes) {
+        TRY(batch_reclaim(&flow->batch, staging->older.bytes.bytes, staging->older.bytes.nbytes));
+        TRY(convert_waiting(&staging->older, &staging->scratch));
+    }
+    staging->filling = staging->older;
+    staging->older = full;
+    return 0;
+}
+
+/* Room that stays put until its pieces have been moved. */
 static uint8_t *
 stage(struct flow *flow, size_t nbytes)
 {
-    struct staging *staging = flow->staging;
+    struct tray *tray = &flow->staging->filling;
     const size_t limit = staging_limit(&flow->batch);
-    if (staging->bytes.nbytes &&
-        (staging->bytes.nbytes + nbytes > limit || staging->waiting_pieces.count > MAX_NWAITING_PIECES))
-        TRY_OR_NULL(flow_drain(flow));
-    if (!staging->bytes.nbytes)
-        TRY_OR_NULL(buffer_reserve(&staging->bytes, MAX(limit, nbytes)));
-    staging->bytes.nbytes += nbytes;
-    return staging->bytes.bytes + staging->bytes.nbytes - nbytes;
+    if (tray->bytes.nbytes && (tray->bytes.nbytes + nbytes > limit || tray->waiting_pieces.count > MAX_NWAITING_PIECES))
+        TRY_OR_NULL(change_trays(flow));
+    if (!tray->bytes.nbytes)
+        TRY_OR_NULL(buffer_reserve(&tray->bytes, MAX(limit, nbytes)));
+    tray->bytes.nbytes += nbytes;
+    return tray->bytes.bytes + tray->bytes.nbytes - nbytes;
 }
 
 static int
@@ -172,12 +210,12 @@ write_slice(struct flow *flow, const struct slice *slice, uint8_t *packed)
 static int
 read_slice(struct flow *flow, const struct slice *slice, uint8_t *packed)
 {
-    struct staging *staging = flow->staging;
-    TRY(VECTOR_RESERVE(&staging->waiting_pieces, staging->waiting_pieces.count + slice->count));
-    TRY(VECTOR_PUSH(&staging->waiting, (struct waiting){flow->job, slice->count, slice->nelements}));
-    memcpy(staging->waiting_pieces.items + staging->waiting_pieces.count, slice->pieces,
+    struct tray *tray = &flow->staging->filling;
+    TRY(VECTOR_RESERVE(&tray->waiting_pieces, tray->waiting_pieces.count + slice->count));
+    TRY(VECTOR_PUSH(&tray->waiting, (struct waiting){flow->job, slice->count, slice->nelements}));
+    memcpy(tray->waiting_pieces.items + tray->waiting_pieces.count, slice->pieces,
            slice->count * sizeof *slice->pieces);
-    staging->waiting_pieces.count += slice->count;
+    tray->waiting_pieces.count += slice->count;
     return submit_packed(flow, &flow->batch, slice, packed);
 }
 

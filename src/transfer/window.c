@@ -89,7 +89,7 @@ merge_post(struct window *window, const struct post *post)
 }
 
 void
-window_choose_pages(struct window *window)
+window_choose_pages(struct window *window, bool may_wait)
 {
     uint64_t still_coming = UINT64_MAX;
     window->count = 0;
@@ -100,7 +100,7 @@ window_choose_pages(struct window *window)
     size_t nready = 0;
     while (nready < window->count && window->pages[nready].page < still_coming)
         nready++;
-    if (nready)
+    if (nready || may_wait)
         window->count = nready;
 }
 

@@ -59,8 +59,11 @@ window_my_post(const struct window *window)
     return &window->posts[window->node ? window->node->rank : 0];
 }
 
-/* After every rank has posted. Pages that some rank has not finished planning wait, unless there are no others. */
-void window_choose_pages(struct window *window);
+/*
+ * After every rank has posted. Pages that some rank has not finished planning wait, unless there are no others and the
+ * round must make progress.
+ */
+void window_choose_pages(struct window *window, bool may_wait);
 
 /* The slots from this one on are this rank's share; with a rank one higher it gives their end. */
 size_t window_share_start(const struct window *window, int rank_offset);
