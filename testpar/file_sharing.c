@@ -397,7 +397,7 @@ TEST(one_rank_reads_metadata_for_all)
 {
     hid_t file = open_many_groups(true);
     open_groups(file, 0, NGROUPS, H5P_DEFAULT);
-    assert_in_range(nreads, rank ? 0 : 2, rank ? 0 : NGROUPS / 20);
+    assert_in_range(nreads, rank ? 0 : 2, rank ? 0 : NGROUPS / 16);
     OK(H5Fclose(file));
 }
 

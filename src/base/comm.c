@@ -33,11 +33,26 @@ has_same_ranks(MPI_Comm a, MPI_Comm b)
     return relation == MPI_IDENT || relation == MPI_CONGRUENT;
 }
 
+static void
+combine_ballots(void *others, void *ballots, int *count, MPI_Datatype *type UNUSED)
+{
+    for (int i = 0; i < *count; i++)
+        ballot_combine((struct ballot *)ballots + i, (const struct ballot *)others + i);
+}
+
+static void
+free_handles(struct comm *comm)
+{
+    MPI_Op_free(&comm->ballot_operation);
+    MPI_Type_free(&comm->ballot_type);
+    MPI_Comm_free(&comm->mpi);
+}
+
 struct comm *
 comm_create(MPI_Comm mpi)
 {
     for (struct comm *comm = comms; comm; comm = comm->next) {
-        if (has_same_ranks(comm->mpi, mpi)) {
+        if (!comm->is_out_of_step && has_same_ranks(comm->mpi, mpi)) {
             comm->references++;
             return comm;
         }
@@ -47,20 +62,25 @@ comm_create(MPI_Comm mpi)
     MPI_Comm_set_errhandler(made.mpi, MPI_ERRORS_RETURN);
     MPI_Comm_rank(made.mpi, &made.rank);
     MPI_Comm_size(made.mpi, &made.size);
+    MPI_Type_contiguous(sizeof(struct ballot) / sizeof(uint64_t), MPI_UINT64_T, &made.ballot_type);
+    MPI_Type_commit(&made.ballot_type);
+    MPI_Op_create(combine_ballots, true, &made.ballot_operation);
     made.node = node_create(&made);
     struct comm *comm = made.node ? memory_duplicate(&made, sizeof made) : NULL;
     if (comm_agree(&made, comm ? 0 : -1) < 0 || !comm) {
         node_destroy(made.node);
-        MPI_Comm_free(&made.mpi);
+        free_handles(&made);
         free(comm);
         return NULL;
     }
     workers_share_node((unsigned)made.node->size);
+    comms = comm;
     if (has_same_ranks(mpi, MPI_COMM_WORLD)) {
+        comm_destroy(world);
         world = comm;
         comm->references++;
     }
-    return comms = comm;
+    return comm;
 }
 
 void
@@ -76,7 +96,7 @@ comm_destroy(struct comm *comm)
     int finalized;
     MPI_Finalized(&finalized);
     if (!finalized)
-        MPI_Comm_free(&comm->mpi);
+        free_handles(comm);
     free(comm);
 }
 
@@ -89,7 +109,7 @@ comm_shutdown(void)
 static bool
 meets_in_memory(const struct comm *comm)
 {
-    return comm->node && comm->node->is_whole && comm->node->ballots;
+    return comm->node && comm->node->is_whole && comm->node->boxes;
 }
 
 int
@@ -109,6 +129,26 @@ comm_broadcast(const struct comm *comm, int root, void *bytes, size_t nbytes)
     return 0;
 }
 
+/* All small reductions look alike to MPI, so that those of different calls can meet and tell. */
+static int
+reduce_few(struct comm *comm, enum comm_operation operation, uint64_t *values, size_t count)
+{
+    struct ballot ballot = ballot_for(operation, values, count);
+    if (!comm->is_out_of_step && meets_in_memory(comm))
+        node_reduce(comm->node, &ballot);
+    else if (!comm->is_out_of_step)
+        TRY(comm_check(MPI_Allreduce(MPI_IN_PLACE, &ballot, 1, comm->ballot_type, comm->ballot_operation, comm->mpi),
+                       "cannot combine the ranks' values"));
+    comm->is_out_of_step |= !ballot.question;
+    if (UNLIKELY(comm->is_out_of_step))
+        return FAIL(INTERNAL, MPI,
+                    "the ranks have been in different collective calls, so the files that they share stay as they were "
+                    "last flushed; close them, and make each collective call on every rank");
+    for (size_t i = 0; i < count; i++)
+        values[i] = ballot.values[i];
+    return 0;
+}
+
 int
 comm_reduce(const struct comm *comm, enum comm_operation operation, uint64_t *values, size_t count)
 {
@@ -117,10 +157,8 @@ comm_reduce(const struct comm *comm, enum comm_operation operation, uint64_t *va
     };
     if (comm_size(comm) == 1)
         return 0;
-    if (count <= NODE_MAX_NVALUES && meets_in_memory(comm)) {
-        node_reduce(comm->node, operation, values, count);
-        return 0;
-    }
+    if (count <= NODE_MAX_NVALUES)
+        return reduce_few((struct comm *)comm, operation, values, count);
     const MPI_Op operations[] = {[COMM_MIN] = MPI_MIN, [COMM_MAX] = MPI_MAX, [COMM_SUM] = MPI_SUM, [COMM_OR] = MPI_BOR};
     /* Some MPI libraries order unsigned numbers as if they were signed, so these travel as signed ones. */
     const uint64_t sign = operation == COMM_MIN || operation == COMM_MAX ? (uint64_t)1 << 63 : 0;

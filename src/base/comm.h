@@ -16,6 +16,9 @@ struct comm {
     struct node *node;
     struct comm *next;
     unsigned references;
+    MPI_Datatype ballot_type;
+    MPI_Op ballot_operation;
+    bool is_out_of_step;
 #endif
 };
 
@@ -52,7 +55,10 @@ enum comm_operation {
 
 int comm_barrier(const struct comm *comm);
 int comm_broadcast(const struct comm *comm, int root, void *bytes, size_t nbytes);
-/* In place, element by element. */
+/*
+ * In place, element by element. If the ranks come with different operations or small counts, they are in different
+ * calls: that fails on all of them, and so does every later reduction, at once. All other talk follows a reduction.
+ */
 int comm_reduce(const struct comm *comm, enum comm_operation operation, uint64_t *values, size_t count);
 
 /*

@@ -7,12 +7,13 @@
 
 enum {
     LINE_NBYTES = 64,
-    NSPINS_PER_YIELD = 2048
+    NSPINS_PER_YIELD = 2048,
+    QUESTION_NBITS = 8
 };
 
-/* What one rank brings to a meeting. */
-struct ballot {
-    _Alignas(LINE_NBYTES) _Atomic uint64_t meeting;
+/* A ballot in one cache line, with the number of the meeting above its question. */
+struct ballot_box {
+    _Alignas(LINE_NBYTES) _Atomic uint64_t label;
     uint64_t values[NODE_MAX_NVALUES];
 };
 
@@ -56,30 +57,34 @@ node_share(struct node *node, size_t nbytes)
 {
     if (node->memory)
         return 0;
-    const size_t nballots = 2 * (size_t)node->size;
+    const size_t nboxes = 2 * (size_t)node->size;
     uint8_t *memory;
-    MPI_Aint size = node->rank ? 0 : (MPI_Aint)(LINE_NBYTES + nballots * sizeof(struct ballot) + nbytes);
+    MPI_Aint size = node->rank ? 0 : (MPI_Aint)(LINE_NBYTES + nboxes * sizeof(struct ballot_box) + nbytes);
     int unit;
     TRY(comm_check(MPI_Win_allocate_shared(size, 1, MPI_INFO_NULL, node->mpi, &memory, &node->window),
                    "cannot allocate memory shared by the node"));
     int status =
         comm_check(MPI_Win_shared_query(node->window, 0, &size, &unit, &memory), "cannot map the node's memory");
-    struct ballot *ballots = (struct ballot *)(memory + -(uintptr_t)memory % LINE_NBYTES);
-    for (size_t i = 0; status == 0 && node->rank == 0 && i < nballots; i++)
-        atomic_store(&ballots[i].meeting, 0);
+    struct ballot_box *boxes = (struct ballot_box *)(memory + -(uintptr_t)memory % LINE_NBYTES);
+    for (size_t i = 0; status == 0 && node->rank == 0 && i < nboxes; i++)
+        atomic_store(&boxes[i].label, 0);
     TRY(comm_check(MPI_Allreduce(MPI_IN_PLACE, &status, 1, MPI_INT, MPI_MIN, node->mpi),
                    "the ranks of the node cannot meet"));
     if (status < 0)
         return FAIL(RESOURCE, NOSPACE, "some rank cannot map the node's memory");
-    node->ballots = ballots;
-    node->memory = (uint8_t *)(ballots + nballots);
+    node->boxes = boxes;
+    node->memory = (uint8_t *)(boxes + nboxes);
     return 0;
 }
 
-static void
-await(const struct node *node, const struct ballot *ballot)
+/* Returns the question. */
+static uint64_t
+await(const struct node *node, const struct ballot_box *box)
 {
-    for (unsigned nspins = 0; atomic_load_explicit(&ballot->meeting, memory_order_acquire) != node->nmeetings;) {
+    for (unsigned nspins = 0;;) {
+        const uint64_t label = atomic_load_explicit(&box->label, memory_order_acquire);
+        if (label >> QUESTION_NBITS == node->nmeetings)
+            return label % (1 << QUESTION_NBITS);
         if (++nspins % NSPINS_PER_YIELD)
             continue;
         /* The late rank may need this core, or be held up by a message of the program's that only we can advance. */
@@ -98,25 +103,44 @@ combine(enum comm_operation operation, uint64_t a, uint64_t b)
                                    : a | b;
 }
 
+struct ballot
+ballot_for(enum comm_operation operation, const uint64_t *values, size_t count)
+{
+    struct ballot ballot = {.question = (operation + 1) * (NODE_MAX_NVALUES + 1) + count};
+    for (size_t i = 0; i < count; i++)
+        ballot.values[i] = values[i];
+    return ballot;
+}
+
 void
-node_reduce(struct node *node, enum comm_operation operation, uint64_t *values, size_t count)
+ballot_combine(struct ballot *into, const struct ballot *other)
+{
+    if (into->question != other->question)
+        into->question = 0;
+    for (size_t i = 0; i < into->question % (NODE_MAX_NVALUES + 1); i++)
+        into->values[i] = combine(into->question / (NODE_MAX_NVALUES + 1) - 1, into->values[i], other->values[i]);
+}
+
+void
+node_reduce(struct node *node, struct ballot *ballot)
 {
     /* Two sets take turns: whoever begins a meeting knows that every rank has read the last but one. */
-    struct ballot *ballots = node->ballots + (++node->nmeetings % 2) * (size_t)node->size, *mine = ballots + node->rank;
-    for (size_t i = 0; i < count; i++)
-        mine->values[i] = values[i];
-    atomic_store_explicit(&mine->meeting, node->nmeetings, memory_order_release);
-    for (const struct ballot *other = ballots; other < ballots + node->size; other++) {
-        await(node, other);
-        for (size_t i = 0; other != mine && i < count; i++)
-            values[i] = combine(operation, values[i], other->values[i]);
+    struct ballot_box *boxes = node->boxes + (++node->nmeetings % 2) * (size_t)node->size, *mine = boxes + node->rank;
+    memcpy(mine->values, ballot->values, sizeof mine->values);
+    atomic_store_explicit(&mine->label, node->nmeetings << QUESTION_NBITS | ballot->question, memory_order_release);
+    for (const struct ballot_box *box = boxes; box < boxes + node->size; box++) {
+        if (box == mine)
+            continue;
+        struct ballot other = {.question = await(node, box)};
+        memcpy(other.values, box->values, sizeof other.values);
+        ballot_combine(ballot, &other);
     }
 }
 
 void
 node_barrier(struct node *node)
 {
-    node_reduce(node, COMM_OR, NULL, 0);
+    node_reduce(node, &(struct ballot){0});
 }
 
 #else

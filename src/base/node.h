@@ -9,7 +9,7 @@ struct node {
     bool is_whole; /* there is no other node */
     uint8_t *memory;
 #ifdef H5_HAVE_PARALLEL
-    struct ballot *ballots; /* shared too; all ranks have them or none has */
+    struct ballot_box *boxes; /* shared too; all ranks have them or none has */
     uint64_t nmeetings;
     MPI_Comm mpi;
     MPI_Win window;
@@ -31,8 +31,15 @@ void node_barrier(struct node *node);
 enum {
     NODE_MAX_NVALUES = 7
 };
-/* Collective over a node that has ballots. As comm_reduce and node_barrier together, in a fifth of MPI's time. */
-void node_reduce(struct node *node, enum comm_operation operation, uint64_t *values, size_t count);
+/* What a rank brings to a small reduction. */
+struct ballot {
+    uint64_t question; /* an operation and a count; 0 once ballots for different questions have been combined */
+    uint64_t values[NODE_MAX_NVALUES];
+};
+struct ballot ballot_for(enum comm_operation operation, const uint64_t *values, size_t count);
+void ballot_combine(struct ballot *into, const struct ballot *other);
+/* Collective over a node that has boxes. Combines all ballots, and is a node_barrier, in a fifth of MPI's time. */
+void node_reduce(struct node *node, struct ballot *ballot);
 struct node *node_create(const struct comm *comm);
 void node_destroy(struct node *node);
 #endif

@@ -113,12 +113,13 @@ feed_destroy(struct feed *feed)
     }
     /* A broadcast cannot be cancelled, so every rank joins in each one that any rank has started. */
     uint64_t total = feed->nstarted;
-    int status = comm_reduce(feed->parent, COMM_MAX, &total, 1);
-    for (deliveries_finish(feed); status == 0 && feed->nstarted < total; deliveries_finish(feed))
+    /* Otherwise MPI may still use the feed's memory, so it stays. */
+    TRY(comm_reduce(feed->parent, COMM_MAX, &total, 1));
+    for (deliveries_finish(feed); feed->nstarted < total; deliveries_finish(feed))
         delivery_start(feed, feed->room);
     MPI_Comm_free(&feed->mpi);
     free(feed);
-    return status;
+    return 0;
 }
 
 #else
