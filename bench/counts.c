@@ -1,7 +1,7 @@
 /*
  * Counts what one collective write of 1,000 datasets costs a rank: MPI calls, file requests and memory. Each rank has
- * 2 KB of every dataset, in alternate rows. It uses MPI's profiling interface, so build it with h5pcc and run it on
- * any number of ranks. With an argument the datasets are compressed.
+ * 2 KB of every dataset, in alternate rows. It uses MPI's profiling interface, and runs on any number of ranks.
+ * With an argument the datasets are compressed. It prints the counters' greatest values on any rank, in their order.
  */
 #include <hdf5.h>
 #include <stdlib.h>
@@ -14,7 +14,6 @@ enum {
 };
 enum counter {
     REDUCTIONS,
-    BARRIERS,
     OTHER_MESSAGES,
     FILE_REQUESTS,
     EXTRA_KIB,
@@ -32,7 +31,7 @@ static long counts[NCOUNTERS];
 
 COUNTED(REDUCTIONS, MPI_Allreduce, (const void *from, void *to, int n, MPI_Datatype type, MPI_Op op, MPI_Comm comm),
         (from, to, n, type, op, comm))
-COUNTED(BARRIERS, MPI_Barrier, (MPI_Comm comm), (comm))
+COUNTED(OTHER_MESSAGES, MPI_Barrier, (MPI_Comm comm), (comm))
 COUNTED(OTHER_MESSAGES, MPI_Bcast, (void *bytes, int n, MPI_Datatype type, int root, MPI_Comm comm),
         (bytes, n, type, root, comm))
 COUNTED(OTHER_MESSAGES, MPI_Isend,
@@ -94,9 +93,8 @@ main(int argc, char **argv)
     long most[NCOUNTERS];
     MPI_Reduce(counts, most, NCOUNTERS, MPI_LONG, MPI_MAX, 0, MPI_COMM_WORLD);
     if (rank == 0)
-        printf("ranks %d: reductions %ld, barriers %ld, other messages %ld, file requests %ld, extra MiB %.1f\n",
-               nranks, most[REDUCTIONS], most[BARRIERS], most[OTHER_MESSAGES], most[FILE_REQUESTS],
-               (double)most[EXTRA_KIB] / 1024);
+        printf("%ld %ld %ld %ld\n", most[REDUCTIONS], most[OTHER_MESSAGES], most[FILE_REQUESTS],
+               (most[EXTRA_KIB] + 512) / 1024);
     MPI_Finalize();
     return status < 0;
 }

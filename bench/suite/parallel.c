@@ -199,7 +199,6 @@ const struct bench_case parallel_cases[] = {
     {"parallel flushed appends", run_flushed_appends, 0},
     {"bytes contiguous", run_bytes_alone, ROWS},
     {"bytes converted", run_bytes_alone, CONVERTED},
-    {"bytes large", run_bytes_alone, LARGE},
 #ifdef WITH_PNETCDF
     {"pnetcdf contiguous", run_pnetcdf, ROWS},
     {"pnetcdf columns", run_pnetcdf, COLUMNS},
