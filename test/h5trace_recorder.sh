@@ -72,11 +72,12 @@ same "$(json names.json 'map { $_->{name} } grep { ($_->{cat} // "") eq "phase" 
 # Rows that resemble each other keep their own names, sizes and addresses, and a name follows a move.
 H5LOOM_TRACE=multi ./traced multi >offsets.txt
 h5trace export multi >multi.csv
+rows="/c 40 10 /d 40 10 /e 40 10 /f 40 10 /g 80 20 /h 40 20 /i 40 20 /j 40 20 /k 40 20 /l 40 20"
 same "$(awk -F, '$3 == "H5Dwrite_multi" { print $5, $7, $22 }' multi.csv | xargs)" \
-    "/a 40 10 /moved 40 10 /c 40 10 /d 80 20 /e 40 20 /f 40 20 /g 40 20 /h 40 20"
-same "$(h5trace export --format=drishti multi | tail -n 8 | cut -d';' -f7)" "$(<offsets.txt)"
+    "/a 40 10 /b 40 10 $rows /a 40 10 /moved 40 10 $rows"
+same "$(h5trace export --format=drishti multi | tail -n 24 | cut -d';' -f7)" "$(cat offsets.txt offsets.txt)"
 same "$(awk -F, '$3 == "H5Dclose" && $8 > time { time = $8; print $4 $5 }' multi.csv | xargs)" \
-    "$(echo traced.h5/{a,moved,c,d,e,f,g,h})"
+    "$(echo traced.h5/{a,moved,{c..l}})"
 
 address=$(H5LOOM_TRACE=anonymous ./traced anonymous)
 h5trace summary --json anonymous >anonymous.json

@@ -7,7 +7,9 @@ enum {
     NDATASETS = 1000,
     NCALLS = 20000,
     NREPEATS_IN_TURN = 3,
-    MIN_NTURNS = 4
+    MIN_NTURNS = 4,
+    /* Marking up to so many phases first makes the recorder's buffer fill up at another point in each turn. */
+    NPHASES_A_BUFFER = 16384
 };
 
 struct targets {
@@ -93,12 +95,16 @@ run_in_turns(const struct bench_case *chosen, const char *directory)
 {
     herr_t (*start)(const char *) = (herr_t(*)(const char *))dlsym(RTLD_DEFAULT, "H5LOOMtrace_start");
     herr_t (*stop)(void) = (herr_t(*)(void))dlsym(RTLD_DEFAULT, "H5LOOMtrace_stop");
-    VERIFY(start && stop);
+    herr_t (*phase)(const char *) = (herr_t(*)(const char *))dlsym(RTLD_DEFAULT, "H5LOOMtrace_phase");
+    VERIFY(start && stop && phase);
+    uint64_t seed = 1;
     const double started = now();
     for (int turn = 0; turn < MIN_NTURNS || turn % 2 || largest(now() - started) < 3; turn++) {
         /* Off, on, on, off: a drift then favours neither. */
         const bool records = (turn + 1) / 2 % 2;
         MUST(records ? start(directory) : 0);
+        for (uint64_t left = records ? next_random(&seed) % NPHASES_A_BUFFER : 0; left; left--)
+            MUST(phase(NULL));
         phase_prefix = records ? "recorded " : "unrecorded ";
         for (int i = 0; i < NREPEATS_IN_TURN; i++)
             chosen->run(chosen->variant);

@@ -2,7 +2,8 @@
 #include "api/api.h"
 #include "api/tracing.h"
 #include "object/attribute.h"
-#include "object/recording.h"
+#include "object/dataset.h"
+#include "object/file.h"
 #include "trace/recorder_control.h"
 #include "trace/values.h"
 #include "vol/native.h"
@@ -54,21 +55,33 @@ becomes_close(hid_t id, enum trace_operation *operation)
     return entry && entry->application_count == 1 && (*operation != OPERATION_H5Dclose || type == H5I_DATASET);
 }
 
-/* Most programs open many objects from one file's ID, so one mark serves all files. */
-static void
-describe_root(hid_t id, const struct file *file, struct recorded_subject *out)
+static struct kept_mark
+find_mark(hid_t id)
 {
-    static hid_t marked_id;
-    static struct name_mark mark;
-    if (id != marked_id)
-        mark = (struct name_mark){0};
-    marked_id = id;
-    *out = (struct recorded_subject){{file->name, "/", 0, mark}, &mark, NULL};
+    /* Most programs open many objects from one file's ID, so one mark serves all files. */
+    static hid_t file_id;
+    static struct name_mark file_mark;
+    const struct id_entry *entry = id_entry(id);
+    const H5I_type_t type = (H5I_type_t)(id >> ID_TYPE_SHIFT);
+    if (!entry || entry->future || (type != H5I_DATASET && type != H5I_GROUP && type != H5I_FILE))
+        return (struct kept_mark){0};
+    const struct vol_object *object = entry->object;
+    if (object->connector != native_connector)
+        return (struct kept_mark){0};
+    if (type != H5I_FILE) {
+        struct handle *handle = object->data;
+        return (struct kept_mark){&handle->mark, handle->at.file->name};
+    }
+    const struct file *file = object->data;
+    if (id != file_id)
+        file_mark = (struct name_mark){0};
+    file_id = id;
+    return (struct kept_mark){file->parent ? NULL : &file_mark, file->name};
 }
 
 /* Objects of a connector that does not end in the native one have no names here. */
-static __attribute__((noinline)) bool
-describe_any(hid_t id, enum trace_operation *operation, struct recorded_subject *out)
+static bool
+describe(hid_t id, enum trace_operation *operation, struct recorded_subject *out)
 {
     if (*operation == OPERATION_H5Idec_ref && !becomes_close(id, operation))
         return false;
@@ -76,30 +89,19 @@ describe_any(hid_t id, enum trace_operation *operation, struct recorded_subject 
     struct location at;
     if (!native || native_location(native, id_type(id), &at) < 0)
         return true;
-    out->object.file_name = at.file->name;
-    if (*operation != OPERATION_H5Fclose && *operation != OPERATION_H5Fflush)
-        out->object = (struct recorded_object){at.file->name, at.path, at.addr, {0}};
+    out->object = (struct recorded_object){at.file->name, at.path, at.addr, {0}};
     if (id_type(id) == H5I_ATTR)
         out->attribute = ((const struct attribute_handle *)native)->name;
     return true;
 }
 
+/* Whether closing it can only free a little memory: it has no chunks to write, and takes no file or header with it. */
 static bool
-describe(hid_t id, enum trace_operation *operation, struct recorded_subject *out)
+closes_at_once(const struct handle *handle)
 {
-    const H5I_type_t type = id_type(id);
-    const struct id_entry *entry = type == H5I_DATASET || type == H5I_GROUP || type == H5I_FILE ? id_entry(id) : NULL;
-    const struct vol_object *object = entry && !entry->future ? entry->object : NULL;
-    if (!object || !object->connector->is_native || *operation == OPERATION_H5Idec_ref ||
-        *operation == OPERATION_H5Fclose || *operation == OPERATION_H5Fflush)
-        return describe_any(id, operation, out);
-    if (type != H5I_FILE)
-        *out = (struct recorded_subject){handle_recorded(object->data), &((struct handle *)object->data)->mark, NULL};
-    else if (((const struct file *)object->data)->parent)
-        return describe_any(id, operation, out);
-    else
-        describe_root(id, object->data, out);
-    return true;
+    const struct dataset *dataset = dataset_of(handle);
+    const struct file *file = handle->at.file;
+    return !dataset->virtual && !dataset->storage.cache && file->is_held && !file->shared->objects.unlinked.count;
 }
 
 void
@@ -107,19 +109,16 @@ tracing_close_dataset(hid_t id)
 {
     const struct id_entry *entry = id_entry(id);
     const struct vol_object *dataset = entry->object;
-    if (!entry->application_count || !dataset->connector->is_native || !dataset_closes_at_once(dataset->data)) {
+    const struct handle *handle = dataset->connector == native_connector ? dataset->data : NULL;
+    if (!handle || !entry->application_count || !closes_at_once(handle) || !recorder_release(handle->mark))
         recorder_call(OPERATION_H5Dclose, id, NULL, NULL);
-        return;
-    }
-    const struct recorded_object recorded = handle_recorded(dataset->data);
-    recorder_release(&recorded);
 }
 
 void
 tracing_init(void)
 {
     value_hooks = (struct value_hooks){predefined_type_name, space_rank};
-    recorder_describe = describe;
+    recorder_hooks = (struct recorder_hooks){find_mark, describe};
     call_trace_init();
     const char *directory = secure_getenv("H5LOOM_TRACE");
     int error = directory && *directory ? recorder_start(directory) : 0;

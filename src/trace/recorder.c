@@ -16,6 +16,7 @@
 
 struct open_call {
     const struct call *call;
+    bool has_stages;
     uint64_t nbytes, stage_times[STAGE_COUNT];
     /* For a call that opens or creates a dataset by its path; else NULL. */
     const char *opening_file_name;
@@ -24,8 +25,9 @@ struct open_call {
 
 struct stream {
     unsigned session, phase_number, depth;
-    uint64_t accounted; /* the time in requests and stages so far */
-    uint64_t address;   /* in the latest dataset record */
+    uint64_t accounted;        /* the time in requests and stages so far */
+    uint64_t address;          /* in the latest dataset record */
+    struct name_mark released; /* in the latest release record */
     struct open_call calls[TRACE_MAX_DEPTH];
     struct stream *next;
     bool is_idle;
@@ -33,7 +35,7 @@ struct stream {
 };
 
 bool recorder_on;
-bool (*recorder_describe)(hid_t id, enum trace_operation *operation, struct recorded_subject *out);
+struct recorder_hooks recorder_hooks;
 
 static _Thread_local struct stream *own_stream __attribute__((tls_model("initial-exec")));
 static pthread_key_t thread_end;
@@ -304,45 +306,6 @@ mark_of(struct log *log, const struct recorded_object *object)
     return LIKELY(object->mark.generation == log->generation) ? object->mark : make_mark(log, object);
 }
 
-/* The path that leads from an object, as the library would later name it. Its length is 0 if it leads nowhere else. */
-static inline size_t
-join_path(char out[TRACE_MAX_NAME_LENGTH], const char *object, const char *path)
-{
-    size_t length = 0;
-    const bool is_absolute = *path == '/', is_rooted = is_absolute || object;
-    if (!is_absolute && object && object[0] && object[1])
-        memcpy(out, object, length = strnlen(object, TRACE_MAX_NAME_LENGTH));
-    const size_t base_length = length;
-    for (const char *end; *path && length < TRACE_MAX_NAME_LENGTH; path = *end ? end + 1 : end) {
-        end = strchrnul(path, '/');
-        if (end == path || (end == path + 1 && *path == '.'))
-            continue;
-        if (length || is_rooted)
-            out[length++] = '/';
-        const size_t more = MIN((size_t)(end - path), TRACE_MAX_NAME_LENGTH - length);
-        memcpy(out + length, path, more);
-        length += more;
-    }
-    if (is_absolute && !length)
-        out[length++] = '/';
-    return length > base_length ? length : 0;
-}
-
-static __attribute__((noinline)) unsigned
-name_path(struct log *log, const char *object, const char *path)
-{
-    char joined[TRACE_MAX_NAME_LENGTH];
-    return log_text(log, joined, join_path(joined, object, path));
-}
-
-/* The path of a dataset that is being opened is mostly new, and writing it is quicker than looking for it. */
-static inline unsigned
-name_opening(struct log *log, const char *object, const char *path)
-{
-    const size_t length = join_path(log_begin_name(log), object, path);
-    return length ? log_commit_name(log, length) : 0;
-}
-
 /* The stream, if the current call has yet to be recorded and can be. */
 static inline struct stream *
 entering_stream(void)
@@ -357,59 +320,109 @@ entering_stream(void)
     return stream;
 }
 
-void
-recorder_call(enum trace_operation operation, hid_t id, const char *path, const char *attribute)
+/* Leaves out the record's end, for the caller to add to and commit. */
+static inline uint8_t *
+begin_call(struct stream *stream, enum trace_record type, size_t max_nbytes, enum trace_operation operation,
+           struct name_mark mark, unsigned attribute)
 {
-    struct stream *stream = entering_stream();
+    struct log *log = &stream->log;
+    stream->calls[stream->depth++] = (struct open_call){.call = this_thread.call};
+    this_thread.call->traced = true;
+    const uint64_t now = clock_now(&log->clock);
+    uint8_t *at = put_time(log, log_begin(log, type, max_nbytes), now);
+    *at = (uint8_t)operation;
+    return put_number(put_number(put_number(at + 1, mark.file), mark.object), attribute);
+}
+
+/* The path is written as it was given, which is quicker than joining it to the object's and looking that up. */
+static inline void
+record_call(struct stream *stream, enum trace_operation operation, struct name_mark mark, unsigned attribute,
+            const char *path, const char *file_name)
+{
+    struct log *log = &stream->log;
+    if (!path) {
+        log_commit(log, begin_call(stream, RECORD_TYPE_CALL, LOG_MAX_RECORD_NBYTES, operation, mark, attribute));
+        return;
+    }
+    const size_t length = strnlen(path, TRACE_MAX_NAME_LENGTH);
+    uint8_t *at = begin_call(stream, RECORD_TYPE_PATH_CALL, LOG_MAX_RECORD_NBYTES + length, operation, mark, attribute);
+    log_commit(log, mempcpy(put_number(at, length), path, length));
+    if (OPERATION_KEEPS_PATH(operation) && mark.file) {
+        struct open_call *open = &stream->calls[stream->depth - 1];
+        open->opening_file_name = file_name;
+        open->opening_mark = (struct name_mark){mark.generation, mark.file, (uint16_t)log->next_slot++};
+    }
+}
+
+static __attribute__((noinline)) void
+describe_call(struct stream *stream, enum trace_operation operation, hid_t id, const char *path, const char *attribute,
+              struct name_mark *kept)
+{
     struct recorded_subject subject = {0};
-    if (!stream || !recorder_describe(id, &operation, &subject))
+    if (!recorder_hooks.describe(id, &operation, &subject))
         return;
     if (path && id == H5I_INVALID_HID) {
         subject.object.file_name = TAKE(path);
         update_place();
     }
-    struct log *log = &stream->log;
-    log_prepare_names(log);
-    const struct name_mark mark = mark_of(log, &subject.object);
-    if (subject.mark)
-        *subject.mark = mark;
-    struct open_call *open = &stream->calls[stream->depth++];
-    *open = (struct open_call){.call = this_thread.call};
-    unsigned object = 0;
-    if (path && (operation == OPERATION_H5Dopen || operation == OPERATION_H5Dcreate)) {
-        object = name_opening(log, subject.object.path, path);
-        open->opening_file_name = object ? subject.object.file_name : NULL;
-        open->opening_mark = (struct name_mark){mark.generation, mark.file, (uint16_t)object};
-    } else if (path) {
-        object = name_path(log, subject.object.path, path);
-    }
-    unsigned other = log_name(log, attribute ? attribute : subject.attribute);
-    uint8_t *at = log_begin(log, RECORD_TYPE_CALL, LOG_MAX_RECORD_NBYTES);
-    at = put_number(put_time(log, at, clock_now(&log->clock)), operation);
-    log_commit(log, put_number(put_pair(put_number(at, mark.file), object ? object : mark.object), other));
-    this_thread.call->traced = true;
+    struct name_mark mark =
+        kept && kept->generation == stream->log.generation ? *kept : make_mark(&stream->log, &subject.object);
+    if (kept)
+        *kept = mark;
+    if (operation == OPERATION_H5Fclose || operation == OPERATION_H5Fflush)
+        mark.object = 0;
+    const unsigned other = log_name(&stream->log, attribute ? attribute : subject.attribute);
+    record_call(stream, operation, mark, other, path, subject.object.file_name);
 }
 
 void
-recorder_release(const struct recorded_object *dataset)
+recorder_call(enum trace_operation operation, hid_t id, const char *path, const char *attribute)
 {
     struct stream *stream = entering_stream();
     if (!stream)
         return;
+    log_prepare_names(&stream->log);
+    const struct kept_mark kept = recorder_hooks.find_mark(id);
+    /* The calls on files, which come first, name no object, and H5Idec_ref has yet to become a close. */
+    const bool is_plain = operation > OPERATION_H5Fdelete && operation < OPERATION_COUNT && !attribute;
+    if (LIKELY(is_plain && kept.mark && kept.mark->generation == stream->log.generation))
+        record_call(stream, operation, *kept.mark, 0, path, kept.file_name);
+    else
+        describe_call(stream, operation, id, path, attribute, kept.mark);
+}
+
+bool
+recorder_release(struct name_mark mark)
+{
+    struct stream *stream = entering_stream();
+    if (!stream || mark.generation != stream->log.generation)
+        return !stream;
     struct log *log = &stream->log;
-    const struct name_mark mark = mark_of(log, dataset);
-    uint8_t *at = put_time(log, log_begin(log, RECORD_TYPE_RELEASE, LOG_MAX_RECORD_NBYTES), clock_now(&log->clock));
-    log_commit(log, put_pair(put_number(at, mark.file), mark.object));
+    const uint64_t now = clock_now(&log->clock);
+    const bool is_next = name_mark_follows(mark, stream->released, 1);
+    stream->released = mark;
+    uint8_t *at = log_begin(log, is_next ? RECORD_TYPE_NEXT_RELEASE : RECORD_TYPE_RELEASE, LOG_MAX_RECORD_NBYTES);
+    at = put_time(log, at, now);
+    log_commit(log, is_next ? at : put_number(put_number(at, mark.file), mark.object));
+    return true;
 }
 
 /* The call's names are the dataset's, unless a link has led to another file. */
 static void
 mark_opened(const struct open_call *open, hid_t id)
 {
-    struct recorded_subject subject = {0};
-    if (recorder_describe(id, &(enum trace_operation){OPERATION_H5Dopen}, &subject) && subject.mark &&
-        subject.object.file_name == open->opening_file_name && subject.object.path)
-        *subject.mark = open->opening_mark;
+    const struct kept_mark kept = recorder_hooks.find_mark(id);
+    if (kept.mark && kept.file_name == open->opening_file_name)
+        *kept.mark = open->opening_mark;
+}
+
+static __attribute__((noinline)) void
+record_stages(struct log *log, const struct open_call *open)
+{
+    for (unsigned stage = 0; stage < STAGE_COUNT; stage++)
+        if (open->stage_times[stage])
+            log_commit(log, put_number(put_number(log_begin(log, RECORD_TYPE_STAGE, LOG_MAX_RECORD_NBYTES), stage),
+                                       open->stage_times[stage]));
 }
 
 void
@@ -420,13 +433,13 @@ recorder_return(const struct call *call)
         return;
     const struct open_call *open = &stream->calls[--stream->depth];
     struct log *log = &stream->log;
-    for (unsigned stage = 0; stage < STAGE_COUNT; stage++)
-        if (open->stage_times[stage])
-            log_commit(log, put_number(put_number(log_begin(log, RECORD_TYPE_STAGE, LOG_MAX_RECORD_NBYTES), stage),
-                                       open->stage_times[stage]));
-    uint8_t *at = log_begin(log, RECORD_TYPE_RETURN, LOG_MAX_RECORD_NBYTES);
-    at = put_time(log, at, clock_now(&log->clock));
-    log_commit(log, put_number(put_number(at, call->result < 0), open->nbytes));
+    if (open->has_stages)
+        record_stages(log, open);
+    const uint64_t now = clock_now(&log->clock);
+    const bool is_plain = call->result >= 0 && !open->nbytes;
+    uint8_t *at = log_begin(log, is_plain ? RECORD_TYPE_SUCCESS : RECORD_TYPE_RETURN, LOG_MAX_RECORD_NBYTES);
+    at = put_time(log, at, now);
+    log_commit(log, is_plain ? at : put_number(put_number(at, call->result < 0), open->nbytes));
     if (open->opening_file_name && call->result > 0)
         mark_opened(open, call->result);
     if (UNLIKELY(log->error_number))
@@ -456,7 +469,7 @@ recorder_transfer(const struct recorded_transfer *transfer, const struct recorde
         return;
     struct log *log = &stream->log;
     const struct name_mark mark = mark_of(log, &transfer->dataset);
-    stream->address = transfer->address == HADDR_UNDEF ? 0 : transfer->address;
+    stream->address = transfer->address;
     bool has_modes = transfer->io_mode | transfer->chunk_mode | transfer->local_cause | transfer->global_cause;
     uint8_t *at = log_begin(log, RECORD_TYPE_DATASET, LOG_MAX_RECORD_NBYTES);
     *at++ = (uint8_t)(selection->kind | (transfer->is_filtered ? DATASET_FILTERED : 0) |
@@ -477,16 +490,28 @@ recorder_transfer(const struct recorded_transfer *transfer, const struct recorde
     log_commit(log, at);
 }
 
-void
+struct name_mark
 recorder_similar(const struct recorded_object *dataset, haddr_t address)
 {
     struct stream *stream = calling_stream();
     if (!stream)
-        return;
+        return (struct name_mark){0};
     struct log *log = &stream->log;
     const struct name_mark mark = mark_of(log, dataset);
     uint8_t *at = put_pair(log_begin(log, RECORD_TYPE_SIMILAR, LOG_MAX_RECORD_NBYTES), mark.object);
-    log_commit(log, put_step(at, &stream->address, address == HADDR_UNDEF ? 0 : address));
+    log_commit(log, put_step(at, &stream->address, address));
+    return mark;
+}
+
+void
+recorder_more_similar(unsigned count, haddr_t last_address)
+{
+    struct stream *stream = calling_stream();
+    if (!stream || !count)
+        return;
+    stream->address = last_address;
+    log_commit(&stream->log,
+               put_number(log_begin(&stream->log, RECORD_TYPE_MORE_SIMILAR, LOG_MAX_RECORD_NBYTES), count));
 }
 
 void
@@ -533,6 +558,7 @@ recorder_stage_end(const struct recorded_stage *scope)
     uint64_t elapsed = clock_now(&stream->log.clock) - scope->start;
     uint64_t own = elapsed - MIN(elapsed, stream->accounted - scope->accounted);
     stream->calls[stream->depth - 1].stage_times[scope->stage] += own;
+    stream->calls[stream->depth - 1].has_stages = true;
     stream->accounted += own;
 }
 

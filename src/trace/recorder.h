@@ -69,7 +69,7 @@ struct recorded_transfer {
     size_t element_nbytes; /* in the file */
     bool is_filtered;
     unsigned io_mode, chunk_mode, local_cause, global_cause; /* as the queries of a transfer list give them */
-    haddr_t address; /* of contiguous storage; 0 or HADDR_UNDEF if there is none */
+    haddr_t address;                                         /* of contiguous storage; 0 if there is none */
 };
 
 struct recorded_selection {
@@ -100,12 +100,12 @@ struct recorded_request {
 void recorder_call(enum trace_operation operation, hid_t id, const char *path, const char *attribute);
 void recorder_bytes(uint64_t nbytes);
 void recorder_transfer(const struct recorded_transfer *transfer, const struct recorded_selection *selection);
-/* One more dataset, which differs from the latest one only in its name and address. */
-void recorder_similar(const struct recorded_object *dataset, haddr_t address);
+/* One more dataset, which differs from the latest one only in its name and address. Returns its mark. */
+struct name_mark recorder_similar(const struct recorded_object *dataset, haddr_t address);
+/* So many more after that one, whose marks follow each other and whose addresses go on in the same steps. */
+void recorder_more_similar(unsigned count, haddr_t last_address);
 /* The object, which had no path, has been given one. */
 void recorder_naming(const struct recorded_object *object);
-/* The current call closes a dataset and has only memory to free: less work than reading the clock twice. */
-void recorder_release(const struct recorded_object *dataset);
 void recorder_meeting(const char *file_name, int nranks);
 void recorder_stage_begin(struct recorded_stage *scope, enum trace_stage stage);
 void recorder_stage_end(const struct recorded_stage *scope);

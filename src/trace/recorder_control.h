@@ -6,12 +6,26 @@
 
 struct recorded_subject {
     struct recorded_object object;
-    struct name_mark *mark; /* where the object keeps its own; may be NULL */
-    const char *attribute;  /* may be NULL */
+    const char *attribute; /* may be NULL */
 };
 
-/* Names what an ID stands for, and may change the operation. Returns false if the call is not worth recording. */
-extern bool (*recorder_describe)(hid_t id, enum trace_operation *operation, struct recorded_subject *out);
+/* Where the object behind an ID keeps its mark, if it has one, and its file's name. */
+struct kept_mark {
+    struct name_mark *mark;
+    const char *file_name;
+};
+
+/* What only higher layers know about an ID. */
+struct recorder_hooks {
+    struct kept_mark (*find_mark)(hid_t id);
+    /* Gives its names, and may change the operation. Returns false if the call is not worth recording. */
+    bool (*describe)(hid_t id, enum trace_operation *operation, struct recorded_subject *out);
+};
+
+extern struct recorder_hooks recorder_hooks;
+
+/* The current call closes a dataset and has only memory to free. Returns false if the mark no longer holds. */
+bool recorder_release(struct name_mark mark);
 
 /* Creates the directory if need be. Returns 0 or an error number. */
 int recorder_start(const char *directory);

@@ -120,8 +120,9 @@ log_close(struct log *log, bool is_inherited)
 unsigned
 log_define_name(struct log *log, const char *text, size_t length)
 {
-    memcpy(log_begin_name(log), text, length);
-    return log_commit_name(log, length);
+    uint8_t *at = log_begin(log, RECORD_TYPE_NAME, LOG_MAX_RECORD_NBYTES + length);
+    log_commit(log, mempcpy(put_number(put_number(at, log->next_slot), length), text, length));
+    return log->next_slot++;
 }
 
 void

@@ -137,27 +137,12 @@ log_begin(struct log *log, enum trace_record type, size_t max_nbytes)
     return at + 1;
 }
 
-/* Starts the record of a name, and returns the place for its text. A name that is not committed is not recorded. */
-static inline char *
-log_begin_name(struct log *log)
-{
-    return (char *)log_begin(log, RECORD_TYPE_NAME, LOG_MAX_RECORD_NBYTES + TRACE_MAX_NAME_LENGTH) + 4;
-}
-
 /* A record counts only once the length covers it, so a process that is killed leaves whole ones. */
 static inline void
 log_commit(struct log *log, uint8_t *end)
 {
     log->at = end;
     __atomic_store_n(log->length, htole64(log->bias + (uintptr_t)end), __ATOMIC_RELEASE);
-}
-
-/* Returns its slot. */
-static inline unsigned
-log_commit_name(struct log *log, size_t length)
-{
-    log_commit(log, put_pair(put_pair(log->at + 1, log->next_slot), length) + length);
-    return log->next_slot++;
 }
 
 #endif

@@ -8,7 +8,7 @@
 #define TRACE_SUFFIX ".h5trace"
 
 enum {
-    TRACE_VERSION = 2,      /* which adds the records from RECORD_TYPE_SIMILAR on */
+    TRACE_VERSION = 2,      /* which adds the records from RECORD_TYPE_PATH_CALL on */
     TRACE_NSLOTS = 1 << 14, /* for names; slot 0 is always the empty one */
     TRACE_MAX_NAME_LENGTH = 4095,
     TRACE_MAX_DEPTH = 16, /* of calls within calls */
@@ -50,9 +50,14 @@ enum trace_record {
     RECORD_TYPE_PHASE,    /* time, name */
     RECORD_TYPE_MEETING,  /* time, file, ranks */
     RECORD_TYPE_THREAD,   /* number */
-    RECORD_TYPE_SIMILAR,  /* the call's previous dataset record again, with another object and a step in the address */
-    RECORD_TYPE_NAMING,   /* file, an object's name while it had no link, and the link's */
-    RECORD_TYPE_RELEASE   /* time, file, object: a whole H5Dclose that only frees memory */
+    /* Short forms of the above, for what a program does to each of many datasets. */
+    RECORD_TYPE_PATH_CALL,    /* as a call, and then the length and the bytes of a path that leads from the object */
+    RECORD_TYPE_SUCCESS,      /* time: a return without failure or bytes */
+    RECORD_TYPE_SIMILAR,      /* the call's previous dataset record, with another object and a step in the address */
+    RECORD_TYPE_MORE_SIMILAR, /* a count of further ones, each with the next slot's object and the same step */
+    RECORD_TYPE_RELEASE,      /* time, file, object: a whole H5Dclose that only frees memory */
+    RECORD_TYPE_NEXT_RELEASE, /* time: the same for the file of the previous one and the next slot's object */
+    RECORD_TYPE_NAMING        /* file, an object's name while it had no link, and the link's */
 };
 
 /* An operation is named after the call, whatever its version and its _by_name, _by_idx, _anon or _async form. */
@@ -73,6 +78,9 @@ enum trace_operation {
     /* For the hook alone: it is recorded as the close that it causes. */
     OPERATION_H5Idec_ref
 };
+
+/* If such a call names a file, the name that its path leads to takes the slot after the one filled last. */
+#define OPERATION_KEEPS_PATH(operation) ((operation) == OPERATION_H5Dopen || (operation) == OPERATION_H5Dcreate)
 
 /* The time of a transfer that is in no stage and no driver request is planning and copying. */
 enum trace_stage {

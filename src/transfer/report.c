@@ -96,27 +96,51 @@ are_similar(const struct job *job, const struct job *other)
                 : a->external.count == b->external.count);
 }
 
+static haddr_t
+address_of(const struct job *job, haddr_t base)
+{
+    const struct layout *layout = &job->storage->layout;
+    return layout->class == H5D_CONTIGUOUS && layout->addr != HADDR_UNDEF ? base + layout->addr : 0;
+}
+
+/* Records a job that is similar to the one before it, and the run of such jobs that it starts. Returns their number. */
+static size_t
+record_similar(const struct job *job, const struct job *end, const struct recorded_transfer *row, haddr_t base)
+{
+    const struct name_mark mark = recorder_similar(&row->dataset, row->address);
+    const haddr_t step = row->address - address_of(job - 1, base);
+    unsigned count = 1;
+    while (job + count < end && name_mark_follows(job[count].entry->mark, mark, count) &&
+           address_of(job + count, base) == row->address + count * step && are_similar(job + count, job))
+        count++;
+    recorder_more_similar(count - 1, row->address + (count - 1) * step);
+    return count;
+}
+
 void
 report_to_recorder(const struct execution *execution)
 {
     const struct transfer_report *report = &execution->report;
     const struct store *store = execution->container->store;
-    const char *file_name = store_name(store);
     const haddr_t base = store_base(store);
-    for (const struct job *job = execution->jobs; job < execution->jobs + execution->count; job++) {
+    for (const struct job *job = execution->jobs, *end = job + execution->count; job < end;) {
         const struct storage *storage = job->storage;
-        const struct layout *layout = &storage->layout;
-        const struct recorded_object dataset = {file_name, job->entry->name, storage->header, job->entry->mark};
-        const haddr_t address =
-            layout->class == H5D_CONTIGUOUS && layout->addr != HADDR_UNDEF ? base + layout->addr : HADDR_UNDEF;
+        struct recorded_transfer row;
+        row.dataset = (struct recorded_object){store_name(store), job->entry->name, storage->header, job->entry->mark};
+        row.address = address_of(job, base);
         if (job != execution->jobs && are_similar(job, job - 1)) {
-            recorder_similar(&dataset, address);
+            job += record_similar(job, end, &row, base);
             continue;
         }
         const uint32_t cause = store_comm(store) ? job_cause(job) : 0;
-        selection_record(job->entry->file_space, layout->class == H5D_CHUNKED ? layout->chunk_dims : NULL,
-                         &(struct recorded_transfer){dataset, storage->type->nbytes, job_is_filtered(job), job->io_mode,
-                                                     report->chunk_mode, report->local_cause | cause,
-                                                     report->global_cause | cause, address});
+        row.element_nbytes = storage->type->nbytes;
+        row.is_filtered = job_is_filtered(job);
+        row.io_mode = job->io_mode;
+        row.chunk_mode = report->chunk_mode;
+        row.local_cause = report->local_cause | cause;
+        row.global_cause = report->global_cause | cause;
+        const bool has_chunks = storage->layout.class == H5D_CHUNKED;
+        selection_record(job->entry->file_space, has_chunks ? storage->layout.chunk_dims : NULL, &row);
+        job++;
     }
 }

@@ -106,20 +106,22 @@ static void
 multi(void)
 {
     enum {
-        COUNT = 8
+        COUNT = 12
     };
     hid_t datasets[COUNT], types[COUNT], all[COUNT];
     const void *buffers[COUNT];
-    for (int i = COUNT - 1; i >= 0; i--) {
-        hid_t space = OK(H5Screate_simple(1, (hsize_t[]){i < 3 ? 10 : 20}, NULL));
+    for (int i = 0; i < COUNT; i++) {
+        hid_t space = OK(H5Screate_simple(1, (hsize_t[]){i < 6 ? 10 : 20}, NULL));
         hid_t dcpl = OK(H5Pcreate(H5P_DATASET_CREATE));
-        if (i >= 6)
+        if (i >= 9)
             OK(H5Pset_chunk(dcpl, 1, (hsize_t[]){5}));
-        datasets[i] = OK(H5Dcreate2(file, (char[]){(char)('a' + i), 0}, i < 4 ? H5T_NATIVE_INT : H5T_NATIVE_SHORT,
+        datasets[i] = OK(H5Dcreate2(file, (char[]){(char)('a' + i), 0}, i < 7 ? H5T_NATIVE_INT : H5T_NATIVE_SHORT,
                                     space, H5P_DEFAULT, dcpl, H5P_DEFAULT));
         types[i] = H5T_NATIVE_INT, all[i] = H5S_ALL, buffers[i] = values;
-        OK(H5Dwrite(datasets[i], H5T_NATIVE_INT, H5S_ALL, H5S_ALL, H5P_DEFAULT, values));
     }
+    for (int i = COUNT - 1; i >= 0; i--)
+        OK(H5Dwrite(datasets[i], H5T_NATIVE_INT, H5S_ALL, H5S_ALL, H5P_DEFAULT, values));
+    OK(H5Dwrite_multi(COUNT, datasets, types, all, all, H5P_DEFAULT, buffers));
     OK(H5Lmove(file, "b", file, "moved", H5P_DEFAULT, H5P_DEFAULT));
     OK(H5Dwrite_multi(COUNT, datasets, types, all, all, H5P_DEFAULT, buffers));
     for (int i = 0; i < COUNT; i++) {

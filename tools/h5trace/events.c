@@ -18,7 +18,11 @@ struct reader {
     bool is_cut_off, is_damaged;
     const uint8_t *at, *end;
     uint64_t time, latest;
-    unsigned depth;
+    unsigned depth, latest_slot;
+    /* What the short records go on from. */
+    unsigned similar_slot, released_slot;
+    uint32_t released_file;
+    uint64_t similar_step;
     struct call calls[TRACE_MAX_DEPTH];
     uint32_t names[TRACE_NSLOTS];
     uint8_t window[WINDOW_NBYTES];
@@ -113,25 +117,52 @@ read_name(struct reader *reader)
     reader->is_damaged |= !slot || length > reader->end - reader->at;
     if (reader->is_damaged)
         return;
+    reader->latest_slot = slot;
     reader->names[slot] = name_number((const char *)reader->at, length);
     reader->at += length;
 }
 
 static void
-read_call(struct reader *reader, bool is_release)
+read_path(struct reader *reader, struct call *call)
+{
+    const unsigned length = take_below(reader, TRACE_MAX_NAME_LENGTH + 1);
+    const bool is_kept = OPERATION_KEEPS_PATH(call->operation) && call->file;
+    reader->is_damaged |= length > reader->end - reader->at || (is_kept && reader->latest_slot == TRACE_NSLOTS - 1);
+    if (reader->is_damaged)
+        return;
+    call->object = name_below(call->object, (const char *)reader->at, length);
+    reader->at += length;
+    if (is_kept)
+        reader->names[++reader->latest_slot] = call->object;
+}
+
+/* Returns NULL if calls nest too deeply. */
+static struct call *
+begin_call(struct reader *reader)
 {
     reader->is_damaged |= reader->depth == TRACE_MAX_DEPTH;
     if (reader->is_damaged)
-        return;
+        return NULL;
     struct call *call = &reader->calls[reader->depth];
     *call = (struct call){.place = reader->place, .depth = reader->depth, .rows = call->rows, .sizes = call->sizes};
     call->rows.count = call->sizes.count = 0;
     call->number = ++reader->visitor->ncalls;
     call->start = take_time(reader);
-    call->operation = is_release ? OPERATION_H5Dclose : take_below(reader, OPERATION_COUNT);
+    return call;
+}
+
+static void
+read_call(struct reader *reader, bool has_path)
+{
+    struct call *call = begin_call(reader);
+    if (!call)
+        return;
+    call->operation = take_below(reader, OPERATION_COUNT);
     call->file = take_name(reader);
     call->object = take_name(reader);
-    call->attribute = is_release ? 0 : take_name(reader);
+    call->attribute = take_name(reader);
+    if (has_path)
+        read_path(reader, call);
     reader->depth += !reader->is_damaged;
 }
 
@@ -149,13 +180,29 @@ end_call(struct reader *reader, uint64_t end)
 }
 
 static void
-read_return(struct reader *reader, struct call *call)
+read_return(struct reader *reader, struct call *call, bool is_plain)
 {
     uint64_t end = take_time(reader);
-    call->has_failed = take_below(reader, 2);
-    call->nbytes += take_number(reader);
+    call->has_failed = !is_plain && take_below(reader, 2);
+    call->nbytes += is_plain ? 0 : take_number(reader);
     if (!reader->is_damaged)
         end_call(reader, end);
+}
+
+static void
+read_release(struct reader *reader, bool is_next)
+{
+    struct call *call = begin_call(reader);
+    reader->released_file = is_next ? reader->released_file : take_name(reader);
+    reader->released_slot = is_next ? reader->released_slot + 1 : take_below(reader, TRACE_NSLOTS);
+    reader->is_damaged |= reader->released_slot == TRACE_NSLOTS;
+    if (!call || reader->is_damaged)
+        return;
+    call->operation = OPERATION_H5Dclose;
+    call->file = reader->released_file;
+    call->object = reader->names[reader->released_slot];
+    reader->depth++;
+    end_call(reader, call->start);
 }
 
 static void
@@ -198,12 +245,19 @@ read_row(struct reader *reader, struct call *call)
 }
 
 static void
-read_similar(struct reader *reader, struct call *call)
+read_similar(struct reader *reader, struct call *call, bool is_more)
 {
+    unsigned count = is_more ? take_below(reader, TRACE_NSLOTS - reader->similar_slot) : 1;
+    if (!is_more) {
+        reader->similar_slot = take_below(reader, TRACE_NSLOTS);
+        reader->similar_step = take_step(reader);
+    }
     struct row row = call->rows.items[call->rows.count - 1];
-    row.object = take_name(reader);
-    row.address += take_step(reader);
-    add_row(reader, call, row);
+    while (count--) {
+        row.object = reader->names[reader->similar_slot += is_more];
+        row.address += reader->similar_step;
+        add_row(reader, call, row);
+    }
 }
 
 static void
@@ -258,18 +312,16 @@ read_record(struct reader *reader)
     struct call *call = innermost(reader);
     if (type == RECORD_TYPE_REQUEST) {
         read_request(reader, call);
-    } else if (type == RECORD_TYPE_CALL) {
-        read_call(reader, false);
-    } else if (type == RECORD_TYPE_RELEASE) {
-        read_call(reader, true);
-        if (!reader->is_damaged)
-            end_call(reader, 0);
-    } else if (type == RECORD_TYPE_SIMILAR && call && call->rows.count) {
-        read_similar(reader, call);
+    } else if (type == RECORD_TYPE_CALL || type == RECORD_TYPE_PATH_CALL) {
+        read_call(reader, type == RECORD_TYPE_PATH_CALL);
+    } else if (type == RECORD_TYPE_RELEASE || type == RECORD_TYPE_NEXT_RELEASE) {
+        read_release(reader, type == RECORD_TYPE_NEXT_RELEASE);
+    } else if ((type == RECORD_TYPE_SIMILAR || type == RECORD_TYPE_MORE_SIMILAR) && call && call->rows.count) {
+        read_similar(reader, call, type == RECORD_TYPE_MORE_SIMILAR);
     } else if (type == RECORD_TYPE_NAMING) {
         read_naming(reader);
-    } else if (type == RECORD_TYPE_RETURN && call) {
-        read_return(reader, call);
+    } else if ((type == RECORD_TYPE_RETURN || type == RECORD_TYPE_SUCCESS) && call) {
+        read_return(reader, call, type == RECORD_TYPE_SUCCESS);
     } else if (type == RECORD_TYPE_DATASET && call) {
         read_row(reader, call);
     } else if (type == RECORD_TYPE_STAGE && call) {

@@ -1,5 +1,7 @@
 #include "h5trace/names.h"
 
+#include "src/trace/trace_format.h"
+
 static LIST(char *) texts;
 static struct index numbers;
 
@@ -84,6 +86,24 @@ name_number(const char *bytes, size_t length)
         if (strcmp(name_text(*number), text_string(&valid)) == 0)
             return *number;
     }
+}
+
+uint32_t
+name_below(uint32_t group, const char *path, size_t length)
+{
+    static struct text joined;
+    joined.length = 0;
+    text_add(&joined, length && *path == '/' ? "/" : name_text(group));
+    for (size_t start = 0, end = 0; start < length; start = ++end) {
+        while (end < length && path[end] != '/')
+            end++;
+        if (end == start || (end == start + 1 && path[start] == '.'))
+            continue;
+        if (joined.length && joined.bytes[joined.length - 1] != '/')
+            text_char(&joined, '/');
+        text_bytes(&joined, path + start, end - start);
+    }
+    return name_number(joined.bytes, MIN(joined.length, TRACE_MAX_NAME_LENGTH));
 }
 
 const char *

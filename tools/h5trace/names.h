@@ -19,6 +19,8 @@ void index_release(struct index *index);
 
 /* 0 is the empty name. Bytes that are not UTF-8 are kept as \xNN, so every name's text is valid. */
 uint32_t name_number(const char *bytes, size_t length);
+/* The name that the library gives to what a path leads to from a group. */
+uint32_t name_below(uint32_t group, const char *path, size_t length);
 const char *name_text(uint32_t name);
 void names_release(void);
 
