@@ -17,7 +17,9 @@ finds loop "${launch[@]}" loop SPEED mpi
 same "$(json fixed.json 'join " ", @$j{qw(rank_count bytes_written collective_share)}')" "2 2400000 1"
 h5trace export fixed >events.csv
 same "$(grep -c '^[01],api,H5Dwrite_multi,pattern.h5,/field[0-9]*,,4000,.*,H5D_MPIO_CONTIGUOUS_COLLECTIVE,,' events.csv)" 600
-same "$(awk -F, '$2 == "driver" && $17 == "raw" { sum += $7 } END { print sum }' events.csv)" 2400000
+# Requests may also cover the gaps between datasets, but no byte of the file twice.
+awk -F, -v size="$(wc -c <pattern.h5)" '$2 == "driver" && $3 == "write" && $17 == "raw" { sum += $7 }
+    END { exit sum < 2400000 || sum > size }' events.csv
 
 # A second run in the same directory stays apart.
 H5LOOM_TRACE=fixed "${launch[@]}" independent fixed mpi

@@ -29,8 +29,8 @@ finds() {
     for speed in slow fixed; do
         rm -rf "$speed"
         H5LOOM_TRACE=$speed "${@/SPEED/$speed}"
-        h5trace summary "$speed" >"$speed.txt"
-        h5trace summary --json "$speed" >"$speed.json"
+        h5trace summary --all "$speed" >"$speed.txt"
+        h5trace summary --all --json "$speed" >"$speed.json"
     done
     has slow.json "\"kind\":\"$kind\""
     has slow.txt 'Change: '

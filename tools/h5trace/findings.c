@@ -114,6 +114,7 @@ struct judge {
     const struct analysis *analysis;
     struct findings *findings;
     struct offenders found;
+    bool wants_all;
 };
 
 /* Takes the evidence over. The time is that of all ranks together. */
@@ -123,7 +124,7 @@ add(struct judge *judge, const char *kind, const char *title, uint64_t time, cha
     const struct analysis *analysis = judge->analysis;
     uint64_t lost_time = time / analysis->run->nranks_present;
     /* In a long run, what costs under a hundredth of it is not worth a change. */
-    if (analysis->time > 2 * SECOND && lost_time < (analysis->time - 2 * SECOND) / 100)
+    if (!judge->wants_all && analysis->time > 2 * SECOND && lost_time < (analysis->time - 2 * SECOND) / 100)
         free(evidence);
     else
         LIST_PUSH(&judge->findings->list, (struct finding){kind, title, change, evidence, lost_time});
@@ -324,9 +325,9 @@ costliest_first(const void *a, const void *b)
 }
 
 void
-findings_init(struct findings *findings, const struct analysis *analysis)
+findings_init(struct findings *findings, const struct analysis *analysis, bool wants_all)
 {
-    struct judge judge = {.analysis = analysis, .findings = findings};
+    struct judge judge = {.analysis = analysis, .findings = findings, .wants_all = wants_all};
     judge_loops(&judge);
     judge_collectives(&judge);
     judge_requests(&judge);

@@ -15,7 +15,7 @@ struct findings {
     LIST(struct finding) list; /* the costliest first */
 };
 
-void findings_init(struct findings *findings, const struct analysis *analysis);
+void findings_init(struct findings *findings, const struct analysis *analysis, bool wants_all);
 void findings_release(struct findings *findings);
 
 #endif

@@ -7,7 +7,7 @@ enum {
     EXIT_MISUSED = 2
 };
 
-static const char usage[] = "usage: h5trace summary [--json] DIR\n"
+static const char usage[] = "usage: h5trace summary [--json] [--all] DIR\n"
                             "       h5trace report DIR -o report.html\n"
                             "       h5trace export --format=csv|perfetto|drishti DIR\n"
                             "\n"
@@ -19,6 +19,7 @@ static const char usage[] = "usage: h5trace summary [--json] DIR\n"
                             "\n"
                             "  -o, --output=FILE  write to FILE instead of standard output\n"
                             "      --json         the summary for scripts\n"
+                            "      --all          also the findings that cost a long run under 1% of its time\n"
                             "      --format=NAME  the format of an export; csv by default\n"
                             "      --run=N        the Nth run in the directory; the last by default\n"
                             "  -h, --help         show this text\n"
@@ -32,7 +33,7 @@ static const struct format {
 struct command {
     const char *name, *directory, *path;
     const struct format *format;
-    bool wants_json;
+    bool wants_json, wants_all;
     uint64_t run;
 };
 
@@ -62,13 +63,11 @@ check_command(struct command *command)
 static int
 parse(int argc, char **argv, struct command *command)
 {
-    static const struct option options[] = {{"output", required_argument, NULL, 'o'},
-                                            {"json", no_argument, NULL, 'j'},
-                                            {"format", required_argument, NULL, 'f'},
-                                            {"run", required_argument, NULL, 'r'},
-                                            {"help", no_argument, NULL, 'h'},
-                                            {"version", no_argument, NULL, 'V'},
-                                            {0}};
+    static const struct option options[] = {
+        {"output", required_argument, NULL, 'o'}, {"json", no_argument, NULL, 'j'},
+        {"all", no_argument, NULL, 'a'},          {"format", required_argument, NULL, 'f'},
+        {"run", required_argument, NULL, 'r'},    {"help", no_argument, NULL, 'h'},
+        {"version", no_argument, NULL, 'V'},      {0}};
     for (int letter; (letter = tool_next_option(argc, argv, "o:hV", options)) != -1;) {
         if (letter == 'h' || letter == 'V') {
             letter == 'h' ? (void)fputs(usage, stdout) : tool_print_version();
@@ -79,6 +78,7 @@ parse(int argc, char **argv, struct command *command)
             return -1;
         command->path = letter == 'o' ? optarg : command->path;
         command->wants_json |= letter == 'j';
+        command->wants_all |= letter == 'a';
     }
     if (argc - optind != 2) {
         fputs(usage, stderr);
@@ -110,7 +110,7 @@ write_analysis(const struct command *command, struct run *run, struct output *ou
     AUTO(findings) findings = {0};
     if (analysis_init(&analysis, run) < 0)
         return -1;
-    findings_init(&findings, &analysis);
+    findings_init(&findings, &analysis, command->wants_all);
     if (strcmp(command->name, "report") == 0)
         return report_write(out, run, &analysis, &findings);
     if (command->wants_json)
