@@ -25,6 +25,11 @@ coverage_find(const uint64_t *bits, size_t from, size_t end, bool marked)
         uint64_t word = (bits[at / 64] ^ flip) >> at % 64;
         if (word)
             return MIN(end, at + (size_t)__builtin_ctzll(word));
+        /* Long runs are passed four words at a time. */
+        for (const uint64_t *next = bits + at / 64 + 1;
+             at + 5 * 64 <= end && !((next[0] ^ flip) | (next[1] ^ flip) | (next[2] ^ flip) | (next[3] ^ flip));
+             next += 4)
+            at += 4 * 64;
     }
     return end;
 }
