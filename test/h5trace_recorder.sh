@@ -79,6 +79,10 @@ same "$(h5trace export --format=drishti multi | tail -n 24 | cut -d';' -f7)" "$(
 same "$(awk -F, '$3 == "H5Dclose" && $8 > time { time = $8; print $4 $5 }' multi.csv | xargs)" \
     "$(echo traced.h5/{a,moved,{c..l}})"
 
+# What several threads move together belongs to the call, once.
+span="/large $(H5LOOM_THREADS=3 H5LOOM_TRACE=large ./traced large) 33554432"
+same "$(h5trace export large | awk -F, '$17 == "raw" { print $3, $5, $6, $7 }' | xargs)" "write $span read $span read $span"
+
 address=$(H5LOOM_TRACE=anonymous ./traced anonymous)
 h5trace summary --json anonymous >anonymous.json
 same "$(json anonymous.json 'join ",", sort map { "@$_{qw(name calls bytes_written bytes_read)}" } @{$j->{datasets}}')" \

@@ -38,6 +38,7 @@ bool recorder_on;
 struct recorder_hooks recorder_hooks;
 
 static _Thread_local struct stream *own_stream __attribute__((tls_model("initial-exec")));
+static _Thread_local bool makes_part __attribute__((tls_model("initial-exec")));
 static pthread_key_t thread_end;
 static atomic_uint session;
 static atomic_bool has_given_up;
@@ -541,6 +542,14 @@ recorder_meeting(const char *file_name, int nranks)
     log_commit(log, put_number(put_number(at, file), (uint64_t)nranks));
 }
 
+/* The time since the start of a scope, less that of the scopes within it. */
+static uint64_t
+own_time(struct stream *stream, uint64_t start, uint64_t accounted)
+{
+    const uint64_t elapsed = clock_now(&stream->log.clock) - start;
+    return elapsed - MIN(elapsed, stream->accounted - accounted);
+}
+
 void
 recorder_stage_begin(struct recorded_stage *scope, enum trace_stage stage)
 {
@@ -555,8 +564,7 @@ recorder_stage_end(const struct recorded_stage *scope)
     struct stream *stream = calling_stream();
     if (!stream)
         return;
-    uint64_t elapsed = clock_now(&stream->log.clock) - scope->start;
-    uint64_t own = elapsed - MIN(elapsed, stream->accounted - scope->accounted);
+    uint64_t own = own_time(stream, scope->start, scope->accounted);
     stream->calls[stream->depth - 1].stage_times[scope->stage] += own;
     stream->calls[stream->depth - 1].has_stages = true;
     stream->accounted += own;
@@ -569,13 +577,19 @@ count_errors(void)
 }
 
 void
+recorder_set_part(bool is_part)
+{
+    makes_part = is_part;
+}
+
+void
 recorder_request_begin(struct recorded_request *scope, const char *file_name, unsigned flags, uint64_t offset,
                        uint64_t nbytes)
 {
-    struct stream *stream = current_stream();
+    struct stream *stream = makes_part ? NULL : current_stream();
     if (stream)
         *scope = (struct recorded_request){
-            clock_now(&stream->log.clock), offset, nbytes, file_name, flags, count_errors(), {0}};
+            clock_now(&stream->log.clock), stream->accounted, offset, nbytes, file_name, flags, count_errors(), {0}};
 }
 
 static inline void
@@ -616,7 +630,7 @@ recorder_request_end(const struct recorded_request *scope)
     if (!stream)
         return;
     struct log *log = &stream->log;
-    uint64_t duration = clock_now(&log->clock) - scope->start;
+    uint64_t duration = own_time(stream, scope->start, scope->accounted);
     unsigned flags = scope->flags | (count_errors() > scope->error_depth ? REQUEST_FAILED : 0);
     log_prepare_names(log);
     unsigned file = log_name(log, scope->file_name);

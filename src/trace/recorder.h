@@ -37,7 +37,8 @@ extern bool recorder_on;
 
 /*
  * Records the rest of the scope as one driver request, which has failed if an error is pushed meanwhile. flags are
- * REQUEST_* bits, and the offset counts from the start of the file. It needs no lock.
+ * REQUEST_* bits, and the offset counts from the start of the file. Stages within it are not its time. It needs no
+ * lock.
  */
 #define RECORD_REQUEST(file_name, flags, offset, nbytes) \
     AUTO(recorded_request) recorded_request_;            \
@@ -52,6 +53,12 @@ extern bool recorder_on;
         {                                                                  \
             &(extents)->addr, &(extents)->nbytes, sizeof *(extents), count \
         }
+
+/* For a task of several threads that together make a request which their caller records: theirs are left out. */
+#define RECORD_AS_PART()                                \
+    AUTO(recorded_part) recorded_part_ = {recorder_on}; \
+    if (UNLIKELY(recorded_part_.is_on))                 \
+    recorder_set_part(true)
 
 /* Just after a reduction in which all ranks opening a file took part. The ranks' clocks are aligned by it. */
 #define RECORD_MEETING(file_name, nranks) RECORD(recorder_meeting(file_name, nranks))
@@ -85,8 +92,12 @@ struct recorded_stage {
     enum trace_stage stage;
 };
 
+struct recorded_part {
+    bool is_on;
+};
+
 struct recorded_request {
-    uint64_t start, offset, nbytes;
+    uint64_t start, accounted, offset, nbytes;
     const char *file_name;
     unsigned flags;
     size_t error_depth;
@@ -112,6 +123,14 @@ void recorder_stage_end(const struct recorded_stage *scope);
 void recorder_request_begin(struct recorded_request *scope, const char *file_name, unsigned flags, uint64_t offset,
                             uint64_t nbytes);
 void recorder_request_end(const struct recorded_request *scope);
+void recorder_set_part(bool is_part);
+
+static inline void
+recorded_part_release(const struct recorded_part *scope)
+{
+    if (UNLIKELY(scope->is_on))
+        recorder_set_part(false);
+}
 
 static inline void
 recorded_stage_release(const struct recorded_stage *scope)

@@ -25,6 +25,7 @@ take_slices(void *data, size_t index UNUSED)
     const struct job *job = run->job;
     struct store *store = job->storage->container->store;
     const size_t size = job->storage->type->nbytes;
+    RECORD_AS_PART();
     AUTO(scratch) scratch = {0};
     TRY(buffer_reserve(&scratch.file_form, run->slice_nelements * size));
     uint8_t *packed = scratch.file_form.bytes;
@@ -46,21 +47,28 @@ take_slices(void *data, size_t index UNUSED)
     return 0;
 }
 
+static int
+share_slices(struct long_conversion *run, const struct store *store, size_t nbytes)
+{
+    RECORD_REQUEST(store_name(store), run->job->transfer->direction == TRANSFER_READ ? 0 : REQUEST_WRITE,
+                   store_base(store) + run->addr, nbytes);
+    return workers_run(MIN(workers_count(), 2 * nbytes / LEAST_NBYTES), take_slices, run);
+}
+
 int
 long_conversion_try(const struct job *job, haddr_t addr, const struct piece *piece)
 {
     struct store *store = job->storage->container->store;
     const size_t size = job->storage->type->nbytes, nbytes = piece->length * size;
-    /* The recorder ties a request to the call of the thread that makes it. */
     if (piece->count != 1 || nbytes < LEAST_NBYTES || !job->runs_anywhere || job->storage->external.count ||
-        workers_count() == 1 || recorder_on)
+        workers_count() == 1)
         return 0;
     struct long_conversion run = {job, addr + piece->file * size, piece, MAX(1, SLICE_NBYTES / size), 0, 0};
     run.nskipped = run.addr / size % run.slice_nelements;
     const bool is_read = job->transfer->direction == TRANSFER_READ;
     if (is_read ? !store_share_begin(store) : job_needs_background(job) || !store_lend_begin(store, run.addr, nbytes))
         return 0;
-    int status = workers_run(MIN(workers_count(), 2 * nbytes / LEAST_NBYTES), take_slices, &run);
+    int status = share_slices(&run, store, nbytes);
     if (is_read)
         store_share_end(store);
     else

@@ -20,6 +20,7 @@ static int
 read_share(void *data, size_t index)
 {
     const struct shared_read *read = data;
+    RECORD_AS_PART();
     size_t skip = index * read->share_nbytes, left = read->share_nbytes;
     VECTOR_EACH (run, &read->runs->extents) {
         const size_t skipped = MIN(skip, run->nbytes), nbytes = MIN(left, run->nbytes - skipped);
@@ -32,16 +33,23 @@ read_share(void *data, size_t index)
 }
 
 static int
+read_shares(struct shared_read *read, size_t nshares)
+{
+    RECORD_EXTENTS(store_name(read->store), 0, store_base(read->store), read->runs->extents.items,
+                   read->runs->extents.count);
+    return workers_run(nshares, read_share, read);
+}
+
+static int
 read_without_lock(const struct long_runs *runs, struct store *store)
 {
     size_t nbytes = 0;
     VECTOR_EACH (run, &runs->extents)
         nbytes += run->nbytes;
-    /* The recorder ties a request to the call of the thread that makes it. */
-    const size_t nshares = recorder_on ? 1 : MAX(1, MIN(workers_count(), nbytes / WORKER_SHARE_NBYTES));
+    const size_t nshares = MAX(1, MIN(workers_count(), nbytes / WORKER_SHARE_NBYTES));
     struct shared_read read = {store, runs, divide_up(nbytes, nshares)};
     bool paused = library_pause();
-    int status = workers_run(nshares, read_share, &read);
+    int status = read_shares(&read, nshares);
     store_share_end(store);
     library_resume(paused);
     return status;

@@ -158,6 +158,21 @@ crowd(void)
     }
 }
 
+/* Transfers that are long enough for the library to share among threads, with and without a conversion. */
+static void
+large(void)
+{
+    const hsize_t count = 8 << 20;
+    hid_t space = OK(H5Screate_simple(1, &count, NULL));
+    hid_t dataset = OK(H5Dcreate2(file, "large", H5T_NATIVE_INT, space, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT));
+    void *buffer = calloc(count, sizeof(int));
+    OK(H5Dwrite(dataset, H5T_NATIVE_FLOAT, H5S_ALL, H5S_ALL, H5P_DEFAULT, buffer));
+    OK(H5Dread(dataset, H5T_NATIVE_FLOAT, H5S_ALL, H5S_ALL, H5P_DEFAULT, buffer));
+    OK(H5Dread(dataset, H5T_NATIVE_INT, H5S_ALL, H5S_ALL, H5P_DEFAULT, buffer));
+    printf("%" PRIuHADDR "\n", H5Dget_offset(dataset));
+    free(buffer);
+}
+
 static void
 many(void)
 {
@@ -253,8 +268,8 @@ main(int argc, char **argv)
     static const struct {
         const char *name;
         void (*play)(void);
-    } scenes[] = {SCENE(basic), SCENE(names),  SCENE(multi),      SCENE(anonymous), SCENE(crowd),
-                  SCENE(many),  SCENE(killed), SCENE(concurrent), SCENE(calls)};
+    } scenes[] = {SCENE(basic), SCENE(names), SCENE(multi),  SCENE(anonymous),  SCENE(crowd),
+                  SCENE(large), SCENE(many),  SCENE(killed), SCENE(concurrent), SCENE(calls)};
     hid_t fapl = OK(H5Pcreate(H5P_FILE_ACCESS));
     OK(H5Pset_fclose_degree(fapl, H5F_CLOSE_STRONG));
     if (argc > 2)
