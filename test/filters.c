@@ -166,7 +166,8 @@ TEST(deflate_is_as_small_on_regular_numbers)
         const unsigned kind = round % 3, level = 1 + round / 3;
         for (int i = 0, label = 0; i < MAX_NBYTES / 4; i++) {
             label = i % 20 ? label : (int)random_below(&seed, 50);
-            float real = kind == 1 ? (float)i : (float)(floor(4096 * sin(i / 3000.0)) + (double)random_below(&seed, 16));
+            float real =
+                kind == 1 ? (float)i : (float)(floor(4096 * sin(i / 3000.0)) + (double)random_below(&seed, 16));
             memcpy(values + 4 * i, kind ? (void *)&real : (void *)&label, 4);
         }
         hid_t dcpl = chunked(MAX_NBYTES);
@@ -225,6 +226,25 @@ TEST(nbit_packs_from_the_top_bit)
         values[i] &= i % 18 >= 4 ? 0xff : i % 2 ? 0xc0 : 0x07;
     assert_int_equal(round_trip(record, dcpl), 100 * (10 + 14 * 8) / 8 + 1);
     assert_memory_equal(found, values, 1800);
+}
+
+/* Other writers store a chunk that needs every bit as a head and then the elements, little-endian. */
+TEST(scale_offset_reads_elements_that_were_stored_whole)
+{
+    const int16_t wide[] = {INT16_MIN, INT16_MAX, 0, -1};
+    const uint8_t stream[] = {16, 0, 0, 0, 8, [21] = 0x00, 0x80, 0xff, 0x7f, 0x00, 0x00, 0xff, 0xff};
+    for (int is_big_endian = 0; is_big_endian < 2; is_big_endian++) {
+        hid_t dcpl = chunked(4);
+        OK(H5Pset_scaleoffset(dcpl, H5Z_SO_INT, 0));
+        hid_t dataset = OK(try_create(is_big_endian ? H5T_STD_I16BE : H5T_STD_I16LE, dcpl));
+        OK(H5Dwrite_chunk(dataset, H5P_DEFAULT, 0, (hsize_t[]){0}, sizeof stream - 1, stream));
+        FAILS_WITH(read_back(H5T_NATIVE_INT16, H5P_DEFAULT), "cannot hold");
+        OK(H5Dwrite_chunk(dataset, H5P_DEFAULT, 0, (hsize_t[]){0}, sizeof stream, stream));
+        OK(read_back(H5T_NATIVE_INT16, H5P_DEFAULT));
+        assert_memory_equal(found, wide, sizeof wide);
+        OK(H5Dclose(dataset));
+        OK(H5Pclose(dcpl));
+    }
 }
 
 TEST(scale_offset_keeps_the_digits_that_it_promises)
@@ -365,6 +385,7 @@ main(void)
         cmocka_unit_test(deflate_is_as_small_on_regular_numbers),
         cmocka_unit_test(damaged_streams_are_errors),
         cmocka_unit_test(nbit_packs_from_the_top_bit),
+        cmocka_unit_test(scale_offset_reads_elements_that_were_stored_whole),
         cmocka_unit_test(scale_offset_keeps_the_digits_that_it_promises),
         cmocka_unit_test(a_program_brings_its_own_filter),
         cmocka_unit_test(plugin_paths_can_be_edited),
