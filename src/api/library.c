@@ -4,6 +4,7 @@
 #include "api/tracing.h"
 #include "base/comm.h"
 #include "base/plugin.h"
+#include "base/spares.h"
 #include "base/workers.h"
 #include "driver/driver.h"
 #include "filter/filter.h"
@@ -196,5 +197,6 @@ library_close(void)
     errors_shutdown();
     plugin_shutdown();
     workers_shutdown();
+    spares_shutdown();
     library_is_open = library_is_closing = false;
 }

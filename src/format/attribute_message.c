@@ -17,7 +17,7 @@ enum {
 static size_t
 padded(unsigned version, size_t nbytes)
 {
-    return version == 1 ? round_up(nbytes, 8) : nbytes;
+    return version == 1 ? (nbytes + 7) / 8 * 8 : nbytes;
 }
 
 /* The parts stay as they are stored, and the values take the rest of the message. */
@@ -124,13 +124,6 @@ attribute_message_measure(struct container *container, const struct stored_attri
     return 0;
 }
 
-static void
-encode_padded(struct encoder *out, unsigned version, const void *bytes, size_t nbytes)
-{
-    encoder_bytes(out, bytes, nbytes);
-    encoder_zeros(out, padded(version, nbytes) - nbytes);
-}
-
 int
 attribute_message_encode(struct container *container, const struct stored_attribute *attribute, struct encoder *out)
 {
@@ -147,21 +140,26 @@ attribute_message_encode(struct container *container, const struct stored_attrib
         (type.flags & MESSAGE_IS_SHARED ? TYPE_IS_SHARED : 0) | (space.flags & MESSAGE_IS_SHARED ? SPACE_IS_SHARED : 0);
     unsigned version = choose_version(container, attribute->cset, flags);
     size_t name_nbytes = strlen(attribute->name) + 1;
-    encoder_u8(out, version);
-    encoder_u8(out, flags);
-    encoder_u16(out, name_nbytes);
-    encoder_u16(out, type.nbytes);
-    encoder_u16(out, space.nbytes);
+    const size_t name_at = version == 3 ? 9 : 8, type_at = name_at + padded(version, name_nbytes);
+    const size_t space_at = type_at + padded(version, type.nbytes),
+                 values_at = space_at + padded(version, space.nbytes);
+    uint8_t *bytes = encoder_claim(out, values_at + attribute->values_nbytes);
+    if (!bytes)
+        return encoder_check(out);
+    memset(bytes, 0, values_at + (attribute->values ? 0 : attribute->values_nbytes));
+    bytes[0] = (uint8_t)version;
+    bytes[1] = (uint8_t)flags;
+    store_uint(bytes + 2, 2, name_nbytes);
+    store_uint(bytes + 4, 2, type.nbytes);
+    store_uint(bytes + 6, 2, space.nbytes);
     if (version == 3)
-        encoder_u8(out, attribute->cset);
-    encode_padded(out, version, attribute->name, name_nbytes);
-    encode_padded(out, version, type.bytes, type.nbytes);
-    encode_padded(out, version, space.bytes, space.nbytes);
+        bytes[8] = (uint8_t)attribute->cset;
+    memcpy(bytes + name_at, attribute->name, name_nbytes);
+    memcpy(bytes + type_at, type.bytes, type.nbytes);
+    memcpy(bytes + space_at, space.bytes, space.nbytes);
     if (attribute->values)
-        encoder_bytes(out, attribute->values, attribute->values_nbytes);
-    else
-        encoder_zeros(out, attribute->values_nbytes);
-    return encoder_check(out);
+        memcpy(bytes + values_at, attribute->values, attribute->values_nbytes);
+    return 0;
 }
 
 /* Whether a stored datatype can have variable-length parts; the class is in the low bits of its first byte. */

@@ -141,8 +141,11 @@ search_node(const struct btree1 *tree, const struct btree1_search *search, const
 {
     int least_to_pass = tree->type == BTREE1_CHUNK ? 0 : 1;
     unsigned low = 0, high = count_of(node) - 1;
-    while (low < high) {
-        unsigned middle = (low + high + 1) / 2;
+    uint16_t *hint =
+        search->hints && node->height < COUNT_OF(search->hints->indexes) ? &search->hints->indexes[node->height] : NULL;
+    /* The keys on both sides of the hinted child come first. */
+    for (unsigned step = hint ? 0 : 2; low < high; step++) {
+        unsigned middle = step < 2 && *hint + step > low && *hint + step <= high ? *hint + step : (low + high + 1) / 2;
         int order;
         TRY(search->compare(search->data, key_at(tree, node, middle), &order));
         if (order >= least_to_pass)
@@ -150,6 +153,8 @@ search_node(const struct btree1 *tree, const struct btree1_search *search, const
         else
             high = middle - 1;
     }
+    if (hint)
+        *hint = (uint16_t)low;
     *out = low;
     return 0;
 }

@@ -33,10 +33,16 @@ struct btree1 {
     haddr_t root;
 };
 
+/* Where the last search went on the lowest levels, which the next one tries first. Any values will do. */
+struct btree1_hints {
+    uint16_t indexes[3];
+};
+
 /* Sets *order below, at or above zero as the wanted item sorts before, with or after the key. Must not settle. */
 struct btree1_search {
     int (*compare)(void *data, const uint8_t *key, int *order);
     void *data;
+    struct btree1_hints *hints; /* may be NULL */
 };
 
 /* One child and the nodes above it. It holds blocks, so it ends when the store settles or the tree changes shape. */

@@ -83,7 +83,7 @@ seek_place(struct tree_index *index, const hsize_t *place, int *order)
     if (follow_path(index, order))
         return 1;
     index->tree.root = layout->addr;
-    int found = btree1_seek(&index->tree, &(struct btree1_search){compare_key, index}, &index->path);
+    int found = btree1_seek(&index->tree, &(struct btree1_search){compare_key, index, NULL}, &index->path);
     index->generation = store_generation(index->base.container->store);
     if (found > 0)
         *order = order_at(index, BTREE1_LEFT);

@@ -11,6 +11,7 @@
 #ifndef FORMAT_HEADER_VIEW_H
 #define FORMAT_HEADER_VIEW_H
 
+#include "format/btree1.h"
 #include "format/object_header.h"
 #include "format/whole.h"
 
@@ -58,6 +59,7 @@ struct header_view {
     struct header_chunk *recent_chunk; /* of the named message that was last found or added; may be NULL */
     size_t recent_offset;
     struct listing *listings[NAMED_KINDS];
+    struct btree1_hints symbol_hints;
     bool knows_symbol_count;
     hsize_t symbol_count;
 };

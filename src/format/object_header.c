@@ -75,8 +75,10 @@ create(struct container *container, const struct ocpl *settings, const struct me
     TRY(choose_format(container, settings, &format));
     if (count > CREATE_MAX_MESSAGES)
         return FAIL(OHDR, BADRANGE, "a new object header cannot start with %zu messages", count);
+    size_t largest_nbytes = 0;
     for (size_t i = 0; i < count; i++)
-        TRY(header_check_size(&format, messages[i].committed ? 0 : messages[i].nbytes));
+        largest_nbytes = MAX(largest_nbytes, messages[i].committed ? 0 : messages[i].nbytes);
+    TRY(header_check_size(&format, largest_nbytes));
 
     struct message stored[CREATE_MAX_MESSAGES];
     uint8_t references[CREATE_MAX_MESSAGES][SHARED_REFERENCE_MAX_NBYTES], time[TIME_MESSAGE_NBYTES] = {1};

@@ -6,6 +6,7 @@
  */
 #include "format/symbol_table.h"
 
+#include "format/header_view.h"
 #include "format/local_heap.h"
 #include "format/names.h"
 
@@ -170,6 +171,7 @@ symbol_table_open(struct object_header *header, struct symbol_table *out)
     struct cursor in;
     TRY(object_header_read(header, MESSAGE_SYMBOL_TABLE, &in));
     out->tree = tree_of(header->container, cursor_address(&in));
+    out->hints = &header_view(header)->symbol_hints;
     haddr_t heap = cursor_address(&in);
     TRY(cursor_check(&in));
     return (out->heap = local_heap_load(header->container, heap)) ? 0 : -1;
@@ -205,7 +207,8 @@ find(struct symbol_table *table, const char *name, size_t length, struct search 
     search->length = length;
     search->node = NULL;
     search->index = 0;
-    int has_nodes = btree1_seek(&table->tree, &(struct btree1_search){compare_key, search}, &search->path);
+    int has_nodes =
+        btree1_seek(&table->tree, &(struct btree1_search){compare_key, search, table->hints}, &search->path);
     if (has_nodes <= 0)
         return has_nodes;
     TRY_POINTER(search->node = node_load(table, btree1_child(&table->tree, &search->path)));

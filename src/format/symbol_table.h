@@ -12,6 +12,7 @@
 struct symbol_table {
     struct btree1 tree;
     struct local_heap *heap;
+    struct btree1_hints *hints;
 };
 
 /* Makes an empty table, and encodes its message. */

@@ -18,8 +18,10 @@ static void
 attribute_free(struct attribute_handle *attribute)
 {
     stored_type_release(&attribute->type);
-    free(attribute->last_values);
-    free(attribute->new_name);
+    if (UNLIKELY(attribute->last_values || attribute->new_name)) {
+        free(attribute->last_values);
+        free(attribute->new_name);
+    }
     free(attribute);
 }
 
@@ -129,7 +131,7 @@ insert_encoded(const struct location *object, const struct stored_type *type, co
 {
     if (multiply_overflows(space->nelements, type->type->nbytes, &stored->values_nbytes))
         return FAIL(ATTR, OVERFLOW, "the attribute's size overflows");
-    TRY(stored_type_encode(type, type_bytes, &stored->type));
+    TRY(stored_type_encode(file_container(object->file), type, type_bytes, &stored->type));
     TRY(extent_encode(space, space_bytes));
     TRY(encoder_check(space_bytes));
     stored->space = message_from(MESSAGE_DATASPACE, 0, space_bytes);

@@ -1,4 +1,5 @@
 /* Reading a dataset's header, and the life of an open dataset. */
+#include "base/spares.h"
 #include "filter/prepare.h"
 #include "format/dataset_messages.h"
 #include "format/local_heap.h"
@@ -9,10 +10,12 @@
 #include "object/path.h"
 #include "object/virtual.h"
 
+static struct spares spare_datasets;
+
 struct dataset *
 dataset_allocate(struct file *file)
 {
-    struct dataset *dataset = memory_allocate(1, sizeof *dataset);
+    struct dataset *dataset = spares_take(&spare_datasets, sizeof *dataset);
     if (!dataset)
         return NULL;
     /* The arrays at the end are most of the struct, and are written before they are read. */
@@ -43,7 +46,7 @@ dataset_destroy(struct dataset *dataset)
     external_files_release(&storage->external);
     layout_release(&storage->layout);
     space_release(&storage->space);
-    free(dataset);
+    spares_give(&spare_datasets, dataset);
 }
 
 static int

@@ -55,7 +55,8 @@ write_header(struct dataset *dataset, const struct ocpl *settings, const struct 
     list.count = 0;
     bool is_committed = dataset->committed_type != HADDR_UNDEF;
     TRY(end_message(&list, MESSAGE_DATASPACE, 0, extent_encode(&storage->space, &out)));
-    TRY(end_message(&list, MESSAGE_DATATYPE, MESSAGE_IS_CONSTANT, is_committed ? 0 : type_encode(storage->type, &out)));
+    TRY(end_message(&list, MESSAGE_DATATYPE, MESSAGE_IS_CONSTANT,
+                    is_committed ? 0 : type_encode_for(container, storage->type, &out)));
     list.items[list.count - 1].committed = is_committed ? dataset->committed_type : 0;
     TRY(add_fill(&list, &storage->fill));
     if (storage->pipeline.count)

@@ -10,34 +10,63 @@ enum {
     TYPE_CACHE_MAX_NBYTES = 4096
 };
 
-/* Most objects of a file have one of a few types, so a decoded type is kept under its message's bytes. */
+/* Most objects of a file have one of a few types, so a decoded type is kept under its message's bytes, and the message
+ * of the last encoded one is kept too. */
 struct type_cache {
     struct cached_type {
         struct buffer message;
         struct type *type;
-    } slots[TYPE_CACHE_NSLOTS];
+    } slots[TYPE_CACHE_NSLOTS], last_encoded;
+    struct encoding last_encoding;
 };
+
+static void
+cached_type_release(struct cached_type *cached)
+{
+    buffer_release(&cached->message);
+    type_drop(cached->type);
+}
+
+static int
+cached_type_set(struct cached_type *cached, const struct type *type, const uint8_t *message, size_t nbytes)
+{
+    if (nbytes > TYPE_CACHE_MAX_NBYTES)
+        return 0;
+    type_drop(TAKE(cached->type));
+    cached->message.nbytes = 0;
+    TRY(buffer_append(&cached->message, message, nbytes));
+    cached->type = type_retain(type);
+    return 0;
+}
+
+static struct type_cache *
+type_cache_of(struct shared_file *shared)
+{
+    if (!shared->objects.types)
+        shared->objects.types = memory_zeroed(1, sizeof(struct type_cache));
+    return shared->objects.types;
+}
 
 void
 type_cache_destroy(struct type_cache *cache)
 {
-    for (size_t i = 0; cache && i < TYPE_CACHE_NSLOTS; i++) {
-        buffer_release(&cache->slots[i].message);
-        type_drop(cache->slots[i].type);
-    }
+    if (!cache)
+        return;
+    for (size_t i = 0; i < TYPE_CACHE_NSLOTS; i++)
+        cached_type_release(&cache->slots[i]);
+    cached_type_release(&cache->last_encoded);
     free(cache);
 }
 
 int
 stored_type_decode(struct file *file, const struct message *message, struct stored_type *out)
 {
-    struct type_cache **cache = &file->shared->objects.types;
+    struct type_cache *cache = type_cache_of(file->shared);
     *out = (struct stored_type){.committed = message->committed ? message->committed : HADDR_UNDEF};
-    if (!*cache)
-        TRY_POINTER(*cache = memory_zeroed(1, sizeof **cache));
+    TRY_POINTER(cache);
     /* The first eight bytes hold the class, its flags and the size. */
     const uint64_t hash = (load_uint(message->bytes, MIN(message->nbytes, 8)) + message->nbytes) * 0x9e3779b97f4a7c15u;
-    struct cached_type *slot = &(*cache)->slots[hash / (UINT64_MAX / TYPE_CACHE_NSLOTS + 1)];
+    struct cached_type *slot = &cache->slots[hash / (UINT64_MAX / TYPE_CACHE_NSLOTS + 1)];
     if (slot->type && slot->message.nbytes == message->nbytes &&
         memcmp(slot->message.bytes, message->bytes, message->nbytes) == 0) {
         out->type = type_retain(slot->type);
@@ -46,12 +75,7 @@ stored_type_decode(struct file *file, const struct message *message, struct stor
     struct cursor in = cursor_over(message->bytes, message->nbytes, file_container(file)->encoding);
     AUTO_TYPE struct type *type = type_decode(&in);
     TRY_POINTER(type);
-    if (message->nbytes <= TYPE_CACHE_MAX_NBYTES) {
-        type_drop(TAKE(slot->type));
-        slot->message.nbytes = 0;
-        TRY(buffer_append(&slot->message, message->bytes, message->nbytes));
-        slot->type = type_retain(type);
-    }
+    TRY(cached_type_set(slot, type, message->bytes, message->nbytes));
     out->type = TAKE(type);
     return 0;
 }
@@ -68,13 +92,31 @@ stored_type_read(struct file *file, haddr_t header_addr, struct stored_type *out
 }
 
 int
-stored_type_encode(const struct stored_type *stored, struct encoder *encoder, struct message *out)
+type_encode_for(struct container *container, const struct type *type, struct encoder *out)
+{
+    struct type_cache *cache = type_cache_of(shared_file_of(container));
+    TRY_POINTER(cache);
+    struct cached_type *last = &cache->last_encoded;
+    if (last->type == type && cache->last_encoding.oldest == out->encoding.oldest &&
+        cache->last_encoding.newest == out->encoding.newest) {
+        encoder_bytes(out, last->message.bytes, last->message.nbytes);
+        return encoder_check(out);
+    }
+    const size_t start = out->nbytes;
+    TRY(type_encode(type, out));
+    TRY(encoder_check(out));
+    type_drop(TAKE(last->type));
+    cache->last_encoding = out->encoding;
+    return cached_type_set(last, type, out->bytes + start, out->nbytes - start);
+}
+
+int
+stored_type_encode(struct container *container, const struct stored_type *stored, struct encoder *encoder,
+                   struct message *out)
 {
     bool is_committed = stored->committed != HADDR_UNDEF;
-    if (!is_committed) {
-        TRY(type_encode(stored->type, encoder));
-        TRY(encoder_check(encoder));
-    }
+    if (!is_committed)
+        TRY(type_encode_for(container, stored->type, encoder));
     *out = message_from(MESSAGE_DATATYPE, MESSAGE_IS_CONSTANT, encoder);
     out->committed = is_committed ? stored->committed : 0;
     return 0;

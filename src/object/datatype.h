@@ -29,7 +29,10 @@ int stored_type_from_id(struct file *file, hid_t type_id, struct stored_type *ou
 int stored_type_decode(struct file *file, const struct message *message, struct stored_type *out);
 int stored_type_read(struct file *file, haddr_t header, struct stored_type *out);
 /* A constant message, whose bytes stay in the encoder. Storing it counts the link to a committed datatype. */
-int stored_type_encode(const struct stored_type *stored, struct encoder *encoder, struct message *out);
+int stored_type_encode(struct container *container, const struct stored_type *stored, struct encoder *encoder,
+                       struct message *out);
+/* As type_encode with the encoding of an open file, and cheap when repeated. */
+int type_encode_for(struct container *container, const struct type *type, struct encoder *out);
 /* What H5Dget_type and H5Aget_type return: a read-only type in memory form, which is open if it is committed. */
 hid_t stored_type_register(struct file *file, const struct stored_type *stored);
 void stored_type_release(struct stored_type *stored);

@@ -1,5 +1,6 @@
 #include "object/object.h"
 
+#include "base/spares.h"
 #include "format/link_store.h"
 #include "object/attribute.h"
 #include "object/datatype.h"
@@ -12,6 +13,8 @@
 #include "object/reference.h"
 
 struct object_hooks object_hooks;
+
+static struct spares spare_handles;
 
 static int
 adjust_links(struct container *container, haddr_t committed, int change)
@@ -110,7 +113,7 @@ location_release(struct location *location)
 static struct handle *
 handle_attach(struct location *at, struct object *object)
 {
-    struct handle *handle = memory_allocate(1, sizeof *handle);
+    struct handle *handle = spares_take(&spare_handles, sizeof *handle);
     if (!handle)
         return NULL;
     *handle = (struct handle){.at = *at, .object = object, .next = object->handles};
@@ -182,7 +185,7 @@ handle_close(struct handle *handle)
     if (handle->next)
         handle->next->previous = handle->previous;
     free(handle->at.path);
-    free(handle);
+    spares_give(&spare_handles, handle);
     if (!object->handles) {
         haddr_t addr = object->addr;
         map_remove(&object->shared->objects.open, addr);

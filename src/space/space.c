@@ -1,5 +1,6 @@
 #include "space/space.h"
 
+#include "base/spares.h"
 #include "space/hyperslab.h"
 #include "space/iterator.h"
 #include "space/selection.h"
@@ -8,9 +9,7 @@ enum {
     HAS_MAXIMA = 0x01
 };
 
-/* A space is too large for malloc's fast path, and programs make and close one for nearly every transfer. */
-static struct space *spares[32];
-static size_t nspares;
+static struct spares spare_spaces;
 
 void
 space_init_null(struct space *space)
@@ -106,7 +105,7 @@ space_release(struct space *space)
 struct space *
 space_create(void)
 {
-    struct space *space = nspares ? spares[--nspares] : memory_allocate(1, sizeof *space);
+    struct space *space = spares_take(&spare_spaces, sizeof *space);
     if (space)
         space_init_null(space);
     return space;
@@ -136,11 +135,7 @@ space_destroy(struct space *space)
     if (!space)
         return;
     space_release(space);
-    /* After shutdown nothing would free a spare. */
-    if (nspares < COUNT_OF(spares) && id_tables[H5I_DATASPACE].type_count)
-        spares[nspares++] = space;
-    else
-        free(space);
+    spares_give(&spare_spaces, space);
 }
 
 int
@@ -282,6 +277,4 @@ space_module_shutdown(void)
 {
     id_type_destroy(H5I_SPACE_SEL_ITER);
     id_type_destroy(H5I_DATASPACE);
-    while (nspares)
-        free(spares[--nspares]);
 }

@@ -17,6 +17,7 @@ enum {
     NREMEMBERED = 8192,
     RETURNS_PER_DOUBLING = 256,
     BLOCK_OVERHEAD_NBYTES = 192,
+    GROWTH_NBYTES = 512, /* the memory of a block that has grown is a multiple of this */
     CHECKSUM_NBYTES = 4
 };
 
@@ -118,20 +119,24 @@ cached_enter(struct block_cache *cache, struct cached_block *cached, int status)
     return &cached->block;
 }
 
+static bool
+may_be_behind(const struct store *store)
+{
+    return UNLIKELY(store->pages.feed && !store->pages.is_feeding);
+}
+
 /* If this fails, the other ranks read for themselves. */
-static __attribute__((noinline)) void
+static void
 try_catching_up(struct store *store)
 {
     size_t depth = error_depth();
-    if (pages_catch_up(store) < 0)
+    if (may_be_behind(store) && pages_catch_up(store) < 0)
         error_rewind(depth);
 }
 
 static inline struct block *
 cache_find(struct store *store, const struct block_kind *kind, haddr_t addr)
 {
-    if (UNLIKELY(store->pages.feed && !store->pages.is_feeding))
-        try_catching_up(store);
     struct cached_block *cached = map_get(&store->blocks.index, addr);
     if (!cached)
         return NULL;
@@ -157,9 +162,18 @@ note_miss(struct store *store, haddr_t addr)
         cache->clean_doublings = MIN(cache->clean_doublings + 1, MAX_DOUBLINGS);
 }
 
+/* This and find_slowly are apart, so that a hit costs no more than the lookup. */
 static __attribute__((noinline)) struct block *
-load_missing(struct store *store, const struct block_kind *kind, haddr_t addr, size_t nbytes)
+load_slowly(struct store *store, const struct block_kind *kind, haddr_t addr, size_t nbytes)
 {
+    try_catching_up(store);
+    struct block *block = cache_find(store, kind, addr);
+    if (block && (block->kind != kind || block->nbytes != nbytes))
+        return FAIL_NULL(CACHE, BADTYPE,
+                         "address %" PRIuHADDR " is used for both a %s of %zu bytes and a %s of %zu bytes", addr,
+                         block->kind->name, block->nbytes, kind->name, nbytes);
+    if (block)
+        return block;
     struct cached_block *cached = cached_create(store, kind, addr, nbytes);
     if (!cached)
         return NULL;
@@ -170,19 +184,29 @@ load_missing(struct store *store, const struct block_kind *kind, haddr_t addr, s
 struct block *
 store_load(struct store *store, const struct block_kind *kind, haddr_t addr, size_t nbytes)
 {
+    struct block *block = may_be_behind(store) ? NULL : cache_find(store, kind, addr);
+    return LIKELY(block && block->kind == kind && block->nbytes == nbytes) ? block
+                                                                           : load_slowly(store, kind, addr, nbytes);
+}
+
+static inline struct block *
+find_of_kind(struct store *store, const struct block_kind *kind, haddr_t addr)
+{
     struct block *block = cache_find(store, kind, addr);
-    if (block && (block->kind != kind || block->nbytes != nbytes))
-        return FAIL_NULL(CACHE, BADTYPE,
-                         "address %" PRIuHADDR " is used for both a %s of %zu bytes and a %s of %zu bytes", addr,
-                         block->kind->name, block->nbytes, kind->name, nbytes);
-    return LIKELY(block) ? block : load_missing(store, kind, addr, nbytes);
+    return block && block->kind == kind ? block : NULL;
+}
+
+static __attribute__((noinline)) struct block *
+find_slowly(struct store *store, const struct block_kind *kind, haddr_t addr)
+{
+    try_catching_up(store);
+    return find_of_kind(store, kind, addr);
 }
 
 struct block *
 store_cached(struct store *store, const struct block_kind *kind, haddr_t addr)
 {
-    struct block *block = cache_find(store, kind, addr);
-    return block && block->kind == kind ? block : NULL;
+    return may_be_behind(store) ? find_slowly(store, kind, addr) : find_of_kind(store, kind, addr);
 }
 
 int
@@ -300,8 +324,9 @@ cached_reserve(struct cached_block *cached, size_t nbytes)
     if (nbytes <= block->nbytes)
         return 0;
     bool is_inline = block->bytes == cached->room;
-    uint8_t *bytes;
-    TRY_POINTER(bytes = memory_resize(is_inline ? NULL : block->bytes, nbytes, 1));
+    uint8_t *bytes = block->bytes;
+    if (is_inline || nbytes > round_up(block->nbytes, GROWTH_NBYTES))
+        TRY_POINTER(bytes = memory_resize(is_inline ? NULL : bytes, divide_up(nbytes, GROWTH_NBYTES), GROWTH_NBYTES));
     if (is_inline)
         memcpy(bytes, cached->room, block->nbytes);
     memset(bytes + block->nbytes, 0, nbytes - block->nbytes);
