@@ -2,63 +2,29 @@
  * The collective write of filtered chunks, in rounds of bounded size.
  *
  * Each rank packs what it has for each chunk, and offers it. Every chunk gets one of its contributors as its owner, who
- * receives the others' parts and encodes it. Once the sizes are known, all ranks allocate and index alike. Datasets are
- * matched by the address of their header, so the ranks may list different ones in any order. An incomplete chunk waits
- * for a slower rank that may have the rest; if its parts still come in different rounds, it is read back and encoded
- * again.
+ * receives the others' parts and encodes it. Once the sizes are known, all ranks allocate and index alike.
  */
-#include "base/sort.h"
 #include "base/workers.h"
 #include "trace/recorder.h"
 #include "transfer/allocation.h"
 #include "transfer/chunk.h"
 #include "transfer/chunk_cache.h"
 #include "transfer/chunk_group.h"
+#include "transfer/chunk_owners.h"
 #include "transfer/filtered.h"
 #include "transfer/long_runs.h"
 #include "transfer/transfer_file.h"
 
-enum {
-    ROUND_NBYTES = 4 << 20,
-    ROUND_NOFFERS = 4096,
-    /* What a rank may keep for later rounds. */
-    WAITING_NBYTES = 2 * ROUND_NBYTES,
-    WAITING_NOFFERS = ROUND_NOFFERS / 2
-};
 enum round_flags {
     SOME_RANK_GOES_ON = 1,
     SOME_RANK_OFFERS = 2,
     SOME_RANK_CANNOT_WAIT = 4
 };
 
-struct offer {
-    haddr_t header;
-    hsize_t number;
-    uint64_t nbytes;             /* of its parts */
-    uint64_t nselected, nwithin; /* of the chunk's elements: those offered, and all within the extent */
-    uint64_t image_nbytes;
-    uint64_t job; /* the place in its rank's list */
-};
-
 /* A part is this, its pieces, and its elements packed and padded to 8 bytes. */
 struct part {
     uint64_t npieces, nelements;
     uint64_t covers_chunk;
-};
-
-struct shared_chunk {
-    haddr_t header;
-    hsize_t number;
-    int owner;
-    struct chunk_record record;
-};
-
-/* An offer of any rank; they are listed in rank order. */
-struct assignment {
-    int rank;
-    bool waits;
-    size_t chunk;
-    const uint8_t *parts; /* for the chunk's owner */
 };
 
 struct writer {
@@ -75,140 +41,24 @@ struct writer {
     size_t load_nbytes; /* of the offers, as far as they count towards a round */
 };
 
-struct rank_load {
-    uint64_t encoded_nbytes, waiting_nbytes, nwaiting;
-};
-
 struct round {
     struct writer *writer;
-    size_t nranks, noffers, nwaiting;
-    uint64_t slowest_job;    /* the least place that a rank has reached in its list */
-    uint64_t *sizes;         /* for each rank */
-    struct rank_load *loads; /* likewise */
-    struct buffer all_offers, incoming, *outgoing;
-    struct assignment *assignments;
-    struct keyed *order; /* of the offers, by chunk and then by rank */
-    VECTOR(struct shared_chunk) chunks;
+    struct ownership plan;
+    uint64_t *sizes; /* for each rank */
+    struct buffer incoming, *outgoing;
     struct chunk_group group; /* of the chunks that this rank owns, in order */
 };
 
 static void
 round_release(struct round *round)
 {
-    for (size_t rank = 0; round->outgoing && rank < round->nranks; rank++)
+    for (size_t rank = 0; round->outgoing && rank < round->plan.nranks; rank++)
         buffer_release(&round->outgoing[rank]);
     free(round->outgoing);
     free(round->sizes);
-    free(round->loads);
-    buffer_release(&round->all_offers);
     buffer_release(&round->incoming);
-    free(round->assignments);
-    free(round->order);
-    free(round->chunks.items);
+    ownership_release(&round->plan);
     chunk_group_release(&round->group);
-}
-
-static const struct offer *
-offer_at(const struct round *round, size_t index)
-{
-    return (const struct offer *)round->all_offers.bytes + index;
-}
-
-/* The memory that an offer needs, here or at its owner. */
-static uint64_t
-offer_cost(const struct offer *offer)
-{
-    return MAX(offer->nbytes, offer->image_nbytes);
-}
-
-static int
-sort_offers(struct round *round)
-{
-    round->noffers = round->all_offers.nbytes / sizeof(struct offer);
-    TRY_POINTER(round->assignments = memory_zeroed(round->noffers, sizeof *round->assignments));
-    TRY_POINTER(round->order = memory_allocate(round->noffers, sizeof *round->order));
-    for (size_t rank = 0, i = 0; rank < round->nranks; rank++) {
-        for (size_t end = i + round->sizes[rank] / sizeof(struct offer); i < end; i++) {
-            round->assignments[i].rank = (int)rank;
-            round->order[i] = (struct keyed){offer_at(round, i)->number, i};
-        }
-    }
-    TRY(sort_keyed(round->order, round->noffers));
-    for (size_t i = 0; i < round->noffers; i++)
-        round->order[i].key = offer_at(round, round->order[i].value)->header;
-    return sort_keyed(round->order, round->noffers);
-}
-
-/* Among the contributors with at least half as much as the largest, the one that has least to encode so far. */
-static int
-choose_owner(const struct round *round, size_t first, size_t end)
-{
-    struct rank_load *loads = round->loads;
-    uint64_t largest = 0, total = 0;
-    for (size_t i = first; i < end; i++) {
-        largest = MAX(largest, offer_at(round, round->order[i].value)->nbytes);
-        total += offer_at(round, round->order[i].value)->nbytes;
-    }
-    int owner = -1;
-    for (size_t i = first; i < end; i++) {
-        const int rank = round->assignments[round->order[i].value].rank;
-        if (2 * offer_at(round, round->order[i].value)->nbytes >= largest &&
-            (owner < 0 || loads[rank].encoded_nbytes < loads[owner].encoded_nbytes))
-            owner = rank;
-    }
-    loads[owner].encoded_nbytes += total;
-    return owner;
-}
-
-/* Ranks mostly list their datasets alike, so a rank that has not passed this one yet may have the rest of the chunk. */
-static bool
-is_worth_waiting(const struct round *round, size_t first, size_t end)
-{
-    uint64_t nselected = 0;
-    for (size_t i = first; i < end; i++) {
-        const struct offer *offer = offer_at(round, round->order[i].value);
-        const struct rank_load *load = &round->loads[round->assignments[round->order[i].value].rank];
-        nselected += offer->nselected;
-        if (nselected >= offer->nwithin || offer->job < round->slowest_job || load->waiting_nbytes >= WAITING_NBYTES ||
-            load->nwaiting + (end - first) > WAITING_NOFFERS)
-            return false;
-    }
-    return true;
-}
-
-static int
-assign_chunk(struct round *round, size_t first, size_t end)
-{
-    const bool waits = is_worth_waiting(round, first, end);
-    for (size_t i = first; i < end; i++) {
-        struct assignment *assignment = &round->assignments[round->order[i].value];
-        assignment->waits = waits;
-        assignment->chunk = round->chunks.count;
-        if (waits) {
-            round->loads[assignment->rank].waiting_nbytes += offer_cost(offer_at(round, round->order[i].value));
-            round->loads[assignment->rank].nwaiting++;
-            round->nwaiting++;
-        }
-    }
-    const struct offer *offer = offer_at(round, round->order[first].value);
-    return waits ? 0
-                 : VECTOR_PUSH(&round->chunks, (struct shared_chunk){.header = offer->header,
-                                                                     .number = offer->number,
-                                                                     .owner = choose_owner(round, first, end)});
-}
-
-static int
-assign_owners(struct round *round)
-{
-    TRY(sort_offers(round));
-    for (size_t first = 0, end; first < round->noffers; first = end) {
-        const struct offer *offer = offer_at(round, round->order[first].value);
-        for (end = first + 1; end < round->noffers && round->order[end].key == offer->header &&
-                              offer_at(round, round->order[end].value)->number == offer->number;)
-            end++;
-        TRY(assign_chunk(round, first, end));
-    }
-    return 0;
 }
 
 /* Parts travel in the order of their offers, so they need no labels. */
@@ -217,16 +67,16 @@ address_parts(struct round *round)
 {
     const int me = round->writer->comm->rank;
     const uint8_t *parts = round->writer->parts.bytes;
-    for (size_t i = 0; i < round->noffers; i++) {
-        struct assignment *assignment = &round->assignments[i];
+    for (size_t i = 0; i < round->plan.noffers; i++) {
+        struct assignment *assignment = &round->plan.assignments[i];
         if (assignment->rank != me)
             continue;
-        const int owner = assignment->waits ? -1 : round->chunks.items[assignment->chunk].owner;
+        const int owner = assignment->waits ? -1 : round->plan.chunks.items[assignment->chunk].owner;
         if (owner == me)
             assignment->parts = parts;
         else if (owner >= 0)
-            TRY(buffer_append(&round->outgoing[owner], parts, offer_at(round, i)->nbytes));
-        parts += offer_at(round, i)->nbytes;
+            TRY(buffer_append(&round->outgoing[owner], parts, offer_at(&round->plan, i)->nbytes));
+        parts += offer_at(&round->plan, i)->nbytes;
     }
     return 0;
 }
@@ -236,11 +86,11 @@ locate_received_parts(struct round *round)
 {
     const int me = round->writer->comm->rank;
     const uint8_t *parts = round->incoming.bytes;
-    for (size_t i = 0; i < round->noffers; i++) {
-        struct assignment *assignment = &round->assignments[i];
-        if (assignment->rank != me && !assignment->waits && round->chunks.items[assignment->chunk].owner == me) {
+    for (size_t i = 0; i < round->plan.noffers; i++) {
+        struct assignment *assignment = &round->plan.assignments[i];
+        if (assignment->rank != me && !assignment->waits && round->plan.chunks.items[assignment->chunk].owner == me) {
             assignment->parts = parts;
-            parts += offer_at(round, i)->nbytes;
+            parts += offer_at(&round->plan, i)->nbytes;
         }
     }
 }
@@ -274,11 +124,11 @@ encode_owned_chunks(struct round *round)
     const struct writer *writer = round->writer;
     struct chunk_task *task = NULL;
     locate_received_parts(round);
-    for (size_t i = 0, current = SIZE_MAX; i < round->noffers; i++) {
-        const struct assignment *assignment = &round->assignments[round->order[i].value];
+    for (size_t i = 0, current = SIZE_MAX; i < round->plan.noffers; i++) {
+        const struct assignment *assignment = &round->plan.assignments[round->plan.order[i].value];
         if (!assignment->parts)
             continue;
-        const struct shared_chunk *chunk = &round->chunks.items[assignment->chunk];
+        const struct shared_chunk *chunk = &round->plan.chunks.items[assignment->chunk];
         if (assignment->chunk != current) {
             struct storage *storage = map_get(&writer->container->transfer->storages, chunk->header);
             hsize_t place[H5S_MAX_RANK];
@@ -286,7 +136,8 @@ encode_owned_chunks(struct round *round)
             TRY_POINTER(task = chunk_group_add(&round->group, storage, place));
             current = assignment->chunk;
         }
-        TRY(apply_parts(task, &writer->options, assignment->parts, offer_at(round, round->order[i].value)->nbytes));
+        TRY(apply_parts(task, &writer->options, assignment->parts,
+                        offer_at(&round->plan, round->plan.order[i].value)->nbytes));
     }
     return chunk_group_encode(&round->group);
 }
@@ -296,20 +147,21 @@ static int
 share_sizes(struct round *round, int status)
 {
     const struct comm *comm = round->writer->comm;
-    AUTO_FREE uint64_t *values = memory_zeroed(round->chunks.count, 2 * sizeof *values);
+    AUTO_FREE uint64_t *values = memory_zeroed(round->plan.chunks.count, 2 * sizeof *values);
     RECORD_STAGE(WAITING);
     if (comm_agree(comm, values ? status : -1) < 0 || !values)
         return -1;
     const struct chunk_task *task = round->group.tasks.items;
-    for (size_t i = 0; i < round->chunks.count; i++) {
-        if (round->chunks.items[i].owner == comm->rank) {
+    for (size_t i = 0; i < round->plan.chunks.count; i++) {
+        if (round->plan.chunks.items[i].owner == comm->rank) {
             values[2 * i] = task->record.nbytes;
             values[2 * i + 1] = task++->record.filter_mask;
         }
     }
-    TRY(comm_reduce(comm, COMM_OR, values, 2 * round->chunks.count));
-    for (size_t i = 0; i < round->chunks.count; i++)
-        round->chunks.items[i].record = (struct chunk_record){HADDR_UNDEF, values[2 * i], (uint32_t)values[2 * i + 1]};
+    TRY(comm_reduce(comm, COMM_OR, values, 2 * round->plan.chunks.count));
+    for (size_t i = 0; i < round->plan.chunks.count; i++)
+        round->plan.chunks.items[i].record =
+            (struct chunk_record){HADDR_UNDEF, values[2 * i], (uint32_t)values[2 * i + 1]};
     return 0;
 }
 
@@ -318,12 +170,12 @@ static int
 allocate_chunks(struct round *round, struct extent *mine)
 {
     const struct writer *writer = round->writer;
-    for (size_t i = 0; i < round->chunks.count; i++)
-        round->order[i] = (struct keyed){(uint64_t)round->chunks.items[i].owner, i};
-    TRY(sort_keyed(round->order, round->chunks.count));
+    for (size_t i = 0; i < round->plan.chunks.count; i++)
+        round->plan.order[i] = (struct keyed){(uint64_t)round->plan.chunks.items[i].owner, i};
+    TRY(sort_keyed(round->plan.order, round->plan.chunks.count));
     const struct chunk_task *task = round->group.tasks.items;
-    for (size_t i = 0; i < round->chunks.count; i++) {
-        struct shared_chunk *chunk = &round->chunks.items[round->order[i].value];
+    for (size_t i = 0; i < round->plan.chunks.count; i++) {
+        struct shared_chunk *chunk = &round->plan.chunks.items[round->plan.order[i].value];
         TRY(store_allocate(writer->container->store, H5FD_MEM_DRAW, chunk->record.nbytes, &chunk->record.addr));
         if (chunk->owner == writer->comm->rank)
             *mine++ = (struct extent){chunk->record.addr, chunk->record.nbytes, task++->stored.bytes};
@@ -349,8 +201,8 @@ index_chunks(const struct round *round)
 {
     struct storage *storage = NULL;
     int status = 0;
-    for (size_t i = 0; i < round->chunks.count && status == 0; i++) {
-        const struct shared_chunk *chunk = &round->chunks.items[i];
+    for (size_t i = 0; i < round->plan.chunks.count && status == 0; i++) {
+        const struct shared_chunk *chunk = &round->plan.chunks.items[i];
         if (!storage || storage->header != chunk->header) {
             storage_return(storage);
             TRY_POINTER(storage = storage_borrow(round->writer->container, chunk->header));
@@ -369,11 +221,11 @@ exchange_parts(struct round *round)
 {
     const struct writer *writer = round->writer;
     RECORD_STAGE(WAITING);
-    TRY(comm_reduce(writer->comm, COMM_MIN, &round->slowest_job, 1));
+    TRY(comm_reduce(writer->comm, COMM_MIN, &round->plan.slowest_job, 1));
     TRY(comm_gather_all(writer->comm, writer->offers.items, writer->offers.count * sizeof(struct offer),
-                        &round->all_offers, round->sizes));
-    TRY(comm_agree(writer->comm, assign_owners(round) < 0 ? -1 : address_parts(round)));
-    return round->chunks.count + round->nwaiting == round->noffers
+                        &round->plan.all_offers, round->sizes));
+    TRY(comm_agree(writer->comm, ownership_assign(&round->plan, round->sizes) < 0 ? -1 : address_parts(round)));
+    return round->plan.chunks.count + round->plan.nwaiting == round->plan.noffers
                ? 0
                : comm_exchange(writer->comm, round->outgoing, &round->incoming, round->sizes);
 }
@@ -393,15 +245,15 @@ keep_waiting_offers(const struct round *round)
     struct writer *writer = round->writer;
     const uint8_t *parts = writer->parts.bytes;
     writer->offers.count = writer->parts.nbytes = writer->load_nbytes = 0;
-    for (size_t i = 0; i < round->noffers; i++) {
-        const struct offer *offer = offer_at(round, i);
-        if (round->assignments[i].rank != writer->comm->rank)
+    for (size_t i = 0; i < round->plan.noffers; i++) {
+        const struct offer *offer = offer_at(&round->plan, i);
+        if (round->plan.assignments[i].rank != writer->comm->rank)
             continue;
-        if (round->assignments[i].waits) {
+        if (round->plan.assignments[i].waits) {
             memmove(writer->parts.bytes + writer->parts.nbytes, parts, offer->nbytes);
             writer->parts.nbytes += offer->nbytes;
             writer->offers.items[writer->offers.count++] = *offer;
-            writer->load_nbytes += offer->job > round->slowest_job ? offer_cost(offer) : 0;
+            writer->load_nbytes += offer->job > round->plan.slowest_job ? offer_cost(offer) : 0;
         }
         parts += offer->nbytes;
     }
@@ -411,16 +263,15 @@ keep_waiting_offers(const struct round *round)
 static int
 run_round(struct writer *writer, int status, uint64_t *flags)
 {
-    AUTO(round) round = {.writer = writer, .nranks = (size_t)writer->comm->size, .group.options = writer->options};
-    round.sizes = memory_allocate(round.nranks, sizeof *round.sizes);
-    round.loads = memory_zeroed(round.nranks, sizeof *round.loads);
-    round.outgoing = memory_zeroed(round.nranks, sizeof *round.outgoing);
+    AUTO(round) round = {.writer = writer, .plan.nranks = (size_t)writer->comm->size, .group.options = writer->options};
+    round.sizes = memory_allocate(round.plan.nranks, sizeof *round.sizes);
+    round.outgoing = memory_zeroed(round.plan.nranks, sizeof *round.outgoing);
     uint64_t none = 0;
     writer->has_failed = true;
     *flags |= writer->offers.count ? SOME_RANK_OFFERS : 0;
-    TRY(vote(writer, round.sizes && round.loads && round.outgoing ? status : -1, flags));
+    TRY(vote(writer, round.sizes && round.outgoing ? status : -1, flags));
     if (*flags & SOME_RANK_OFFERS) {
-        round.slowest_job = *flags & SOME_RANK_CANNOT_WAIT ? UINT64_MAX : writer->reached;
+        round.plan.slowest_job = *flags & SOME_RANK_CANNOT_WAIT ? UINT64_MAX : writer->reached;
         TRY(exchange_parts(&round));
         TRY(share_sizes(&round, encode_owned_chunks(&round)));
         TRY(vote(writer, write_owned_chunks(&round), &none));
