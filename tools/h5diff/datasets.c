@@ -170,14 +170,15 @@ divide(struct datasets *datasets, const hsize_t *chunk)
     size_t element_nbytes = MAX(form->nbytes[0], form->nbytes[1]) + (form->is_flat ? 0 : OWNED_NBYTES);
     if (diff->options->sides[0].subset.is_given && !diff->followed)
         return divide_subset(datasets, element_nbytes);
-    size_t budget = chunk ? SLAB_NBYTES : PLAIN_SLAB_NBYTES;
+    /* Large slabs give the library's threads chunks to share, and small ones share evenly among ranks. */
+    size_t budget = chunk && diff->team->size == 1 ? SLAB_NBYTES : PLAIN_SLAB_NBYTES;
     if (!diff_shows_values(diff) && diff->options->limit == UINT64_MAX) {
         slabs_of_chunks(&datasets->slabs, (unsigned)shape->rank, shape->dims, chunk, element_nbytes, budget);
         return 0;
     }
     if (chunk) {
         double row_nbytes = (double)shape->nelements / (double)shape->dims[0] * (double)element_nbytes;
-        budget = (size_t)MIN(MAX(row_nbytes * (double)chunk[0], SLAB_NBYTES), MAX_SLAB_NBYTES);
+        budget = (size_t)MIN(MAX(row_nbytes * (double)chunk[0], (double)budget), MAX_SLAB_NBYTES);
     }
     slabs_in_order(&datasets->slabs, (unsigned)shape->rank, shape->dims, chunk, element_nbytes, budget);
     return 0;

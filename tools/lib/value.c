@@ -112,7 +112,7 @@ write_hex(struct text *text, const uint8_t *bytes, size_t nbytes)
     }
 }
 
-static void
+static inline void
 write_character(struct text *text, uint8_t character, bool escapes)
 {
     enum {
@@ -120,13 +120,19 @@ write_character(struct text *text, uint8_t character, bool escapes)
     };
     static const char plain[] = "\"\\\b\f\n\r\t", escaped[] = "\"\\bfnrt";
     bool is_printable = character >= ' ' && character <= '~';
-    const char *special = (escapes || !is_printable) && character ? strchr(plain, character) : NULL;
+    if (is_printable && !escapes) {
+        text_char(text, (char)character);
+        return;
+    }
+    const char *special = character ? strchr(plain, character) : NULL;
     if (special && escapes) {
         text_bytes(text, (char[]){'\\', escaped[special - plain]}, 2);
     } else if (special || is_printable) {
         text_char(text, (char)character);
         if (character == '\n' || character == '\r')
             text_spaces(text, CONTINUATION_COLUMNS);
+    } else if (!character) {
+        text_bytes(text, "\\000", 4);
     } else {
         /* The bytes above 127 are widened with their sign, as stock's are. */
         text_format(text, "\\%03o", (unsigned)(int8_t)character);
