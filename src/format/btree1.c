@@ -406,6 +406,33 @@ btree1_insert_after(const struct btree1 *tree, struct btree1_path *path, const u
     return store_guard(tree->container->store, mark, insert_after(tree, path, 0, copy, child));
 }
 
+static int
+append(const struct btree1 *tree, struct btree1_path *path, const uint8_t *key, haddr_t child, const uint8_t *end_key)
+{
+    struct btree1_step *leaf = path->steps;
+    if (leaf->index + 1 == capacity(tree)) {
+        TRY(set_key(tree, path, BTREE1_RIGHT, end_key));
+        return insert_after(tree, path, 0, key, child);
+    }
+    TRY(modify(tree, leaf->node));
+    memcpy(key_at(tree, leaf->node, ++leaf->index), key, tree->key_nbytes);
+    set_child(tree, leaf->node, leaf->index, child);
+    set_count(leaf->node, leaf->index + 1);
+    for (const struct btree1_step *step = leaf; step < leaf + path->depth; step++) {
+        TRY(step == leaf ? 0 : modify(tree, step->node));
+        memcpy(key_at(tree, step->node, step->index + 1), end_key, tree->key_nbytes);
+    }
+    return 0;
+}
+
+int
+btree1_append(const struct btree1 *tree, struct btree1_path *path, const uint8_t *key, haddr_t child,
+              const uint8_t *end_key)
+{
+    uint64_t mark = store_mark(tree->container->store);
+    return append(tree, path, key, child, end_key) < 0 ? store_guard(tree->container->store, mark, -1) : 0;
+}
+
 /* Frees the path's node of that level, and joins its neighbours. */
 static int
 unlink_node(const struct btree1 *tree, const struct btree1_path *path, unsigned level)

@@ -83,6 +83,10 @@ int btree1_insert_first(const struct btree1 *tree, const uint8_t *left_key, hadd
  * takes over its right key. The path moves to the new child, or ends with depth 0 if a node was split.
  */
 int btree1_insert_after(const struct btree1 *tree, struct btree1_path *path, const uint8_t *key, haddr_t child);
+/* The same after the last child of all, where the path must be, and with a new key at the end. Neither key
+ * may point into a block. */
+int btree1_append(const struct btree1 *tree, struct btree1_path *path, const uint8_t *key, haddr_t child,
+                  const uint8_t *end_key);
 /*
  * Takes the child out, together with the key that belongs to its range: the right one in a group, the left one for
  * chunks. The child's own space is the caller's to free. A tree that becomes empty has a key of zeros. Ends the path.

@@ -15,7 +15,9 @@ struct tree_index {
     struct btree1 tree;
     uint64_t generation;
     hsize_t wanted[H5S_MAX_RANK + 1]; /* offsets */
-    struct btree1_path path;          /* to the last chunk used, while the store's generation lasts */
+    bool has_appended;                /* the path is at the last chunk, whose offsets are in last */
+    hsize_t last[H5S_MAX_RANK];
+    struct btree1_path path; /* to the last chunk used, while the store's generation lasts */
 };
 
 static int
@@ -25,6 +27,7 @@ tree_open(struct chunk_index *base)
     unsigned rank = base->layout->rank;
     index->tree = (struct btree1){base->container, BTREE1_CHUNK, OFFSETS_OFFSET + 8 * (rank + 1), base->layout->addr};
     index->path.depth = 0;
+    index->has_appended = false;
     index->wanted[rank] = 0;
     return 0;
 }
@@ -72,17 +75,35 @@ follow_path(struct tree_index *index, int *order)
     return *order == 0;
 }
 
-/* Moves the path to the chunk nearest the place and gives the place's order against it. 0 if the tree is empty. */
-static int
-seek_place(struct tree_index *index, const hsize_t *place, int *order)
+static void
+set_wanted(struct tree_index *index, const hsize_t *place)
 {
     const struct layout *layout = index->base.layout;
     for (unsigned i = 0; i < layout->rank; i++)
         if (multiply_overflows(place[i], layout->chunk_dims[i], &index->wanted[i]))
             index->wanted[i] = HSIZE_UNDEF;
+}
+
+/* Whether the wanted chunk is known to come after all others, as it does when a dataset is written in order. */
+static inline bool
+goes_on_appending(const struct tree_index *index)
+{
+    if (!index->has_appended || index->generation != store_generation(index->base.container->store))
+        return false;
+    for (unsigned i = 0; i < index->base.layout->rank; i++)
+        if (index->wanted[i] != index->last[i])
+            return index->wanted[i] > index->last[i];
+    return false;
+}
+
+/* Moves the path to the chunk nearest the wanted one and gives their order. 0 if the tree is empty. */
+static int
+seek_wanted(struct tree_index *index, int *order)
+{
+    index->has_appended = false;
     if (follow_path(index, order))
         return 1;
-    index->tree.root = layout->addr;
+    index->tree.root = index->base.layout->addr;
     int found = btree1_seek(&index->tree, &(struct btree1_search){compare_key, index, NULL}, &index->path);
     index->generation = store_generation(index->base.container->store);
     if (found > 0)
@@ -102,7 +123,10 @@ static int
 tree_lookup(struct chunk_index *base, const hsize_t *place, struct chunk_record *out)
 {
     struct tree_index *index = (struct tree_index *)base;
-    int order = 0, found = seek_place(index, place, &order);
+    set_wanted(index, place);
+    if (goes_on_appending(index))
+        return 0;
+    int order = 0, found = seek_wanted(index, &order);
     TRY(found);
     if (found && order == 0)
         *out = record_of(base, btree1_key(&index->tree, &index->path, BTREE1_LEFT),
@@ -110,7 +134,7 @@ tree_lookup(struct chunk_index *base, const hsize_t *place, struct chunk_record 
     return 0;
 }
 
-static void
+static inline void
 encode_key(const struct tree_index *index, const struct chunk_record *record, uint8_t *key)
 {
     const struct layout *layout = index->base.layout;
@@ -119,6 +143,21 @@ encode_key(const struct tree_index *index, const struct chunk_record *record, ui
     for (unsigned i = 0; i < layout->rank; i++)
         store_uint(key + OFFSETS_OFFSET + 8 * i, 8, index->wanted[i]);
     store_uint(key + OFFSETS_OFFSET + 8 * layout->rank, 8, record ? 0 : layout->element_nbytes);
+}
+
+/* The path is at the last chunk. */
+static int
+append_wanted(struct tree_index *index, const struct chunk_record *record)
+{
+    uint8_t key[BTREE1_MAX_KEY_NBYTES], end_key[BTREE1_MAX_KEY_NBYTES];
+    encode_key(index, record, key);
+    encode_key(index, NULL, end_key);
+    index->has_appended = false;
+    TRY(btree1_append(&index->tree, &index->path, key, record->addr, end_key));
+    index->has_appended = index->path.depth;
+    for (unsigned i = 0; i < index->base.layout->rank; i++)
+        index->last[i] = index->wanted[i];
+    return 0;
 }
 
 static int
@@ -131,17 +170,20 @@ tree_put(struct chunk_index *base, const hsize_t *place, const struct chunk_reco
         TRY(btree1_create(&index->tree));
         chunk_index_set_addr(base, tree->root);
     }
-    int order = 0, found = seek_place(index, place, &order);
+    set_wanted(index, place);
+    if (goes_on_appending(index))
+        return append_wanted(index, record);
+    int order = 0, found = seek_wanted(index, &order);
     TRY(found);
+    if (found && order > 0 && order_at(index, BTREE1_RIGHT) >= 0)
+        return btree1_is_at_end(path, BTREE1_RIGHT)
+                   ? append_wanted(index, record)
+                   : FAIL(BTREE, BADVALUE, "the keys of the B-tree at address %" PRIuHADDR " disagree", tree->root);
     uint8_t key[BTREE1_MAX_KEY_NBYTES], other[BTREE1_MAX_KEY_NBYTES];
     encode_key(index, record, key);
-    if (!found || (order > 0 && order_at(index, BTREE1_RIGHT) >= 0)) {
+    if (!found) {
         encode_key(index, NULL, other);
-        if (!found)
-            return btree1_insert_first(tree, key, record->addr, other);
-        if (!btree1_is_at_end(path, BTREE1_RIGHT))
-            return FAIL(BTREE, BADVALUE, "the keys of the B-tree at address %" PRIuHADDR " disagree", tree->root);
-        TRY(btree1_set_key(tree, path, BTREE1_RIGHT, other));
+        return btree1_insert_first(tree, key, record->addr, other);
     }
     if (order > 0)
         return btree1_insert_after(tree, path, key, record->addr);
@@ -157,7 +199,8 @@ static int
 tree_remove(struct chunk_index *base, const hsize_t *place)
 {
     struct tree_index *index = (struct tree_index *)base;
-    int order = 0, found = seek_place(index, place, &order);
+    set_wanted(index, place);
+    int order = 0, found = seek_wanted(index, &order);
     TRY(found);
     return found && order == 0 ? btree1_remove(&index->tree, &index->path) : 0;
 }

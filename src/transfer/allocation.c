@@ -75,7 +75,8 @@ struct filler {
 static void
 filler_release(struct filler *filler)
 {
-    buffer_release(&filler->block);
+    if (filler->block.bytes)
+        buffer_release(&filler->block);
 }
 
 static bool
@@ -129,7 +130,7 @@ filler_allocate(struct filler *filler, hsize_t nbytes, bool is_covered, haddr_t 
 static int
 filler_finish(struct filler *filler, int status)
 {
-    if (status == 0)
+    if (status == 0 && filler->nbytes)
         status = filler_write(filler);
     return filler->was_needed ? comm_agree(filler->peers, status) : status;
 }

@@ -75,8 +75,6 @@ loop_add(struct loop *loops, unsigned *nloops, struct loop outer)
 static int
 emit_loops(struct planner *planner, struct piece piece, const struct loop *loops, unsigned nloops)
 {
-    if (!nloops)
-        return planner_emit(planner, piece);
     const struct loop *outer = &loops[nloops - 1];
     for (uint64_t i = 0; i < outer->count; i++, piece.file += outer->file_step, piece.memory += outer->memory_step)
         TRY(nloops == 1 ? planner_emit(planner, piece) : emit_loops(planner, piece, loops, nloops - 1));
@@ -106,7 +104,7 @@ emit_chosen_segments(struct planner *planner, const struct dimension *dimensions
     piece.count = loops[1].count;
     piece.file_step = loops[1].file_step;
     piece.memory_step = loops[1].memory_step;
-    return emit_loops(planner, piece, loops + 2, nloops - 2);
+    return nloops == 2 ? planner_emit(planner, piece) : emit_loops(planner, piece, loops + 2, nloops - 2);
 }
 
 static int
