@@ -10,6 +10,7 @@
 #include <sys/syscall.h>
 #include <sys/uio.h>
 
+#include "allocations.h"
 #include "file_workload.h"
 #include "stock_reader.h"
 
@@ -130,23 +131,6 @@ fdatasync(int descriptor __attribute__((unused)))
         record((struct event){.kind = EVENT_SYNC}, NULL);
     return 0;
 }
-
-/* The allocation with this number fails; 0 for none. */
-static _Thread_local long allocations_left;
-
-/* A sanitizer's allocator if there is one, or else the C library's. */
-#define STAND_IN(name, parameters, arguments)                                            \
-    void *__libc_##name parameters;                                                      \
-    __attribute__((weak)) void *__interceptor_##name parameters;                         \
-    __attribute__((no_sanitize("address", "thread", "undefined"))) void *name parameters \
-    {                                                                                    \
-        if (allocations_left && !--allocations_left)                                     \
-            return NULL;                                                                 \
-        return (__interceptor_##name ? __interceptor_##name : __libc_##name)arguments;   \
-    }
-STAND_IN(malloc, (size_t nbytes), (nbytes))
-STAND_IN(calloc, (size_t count, size_t size), (count, size))
-STAND_IN(realloc, (void *memory, size_t nbytes), (memory, nbytes))
 
 static char last_cause[512];
 
@@ -446,10 +430,9 @@ TEST(every_allocation_fails)
         assert_true(workload_lists(i ? "paged" : "earliest", &fcpl, &fapl));
         long number = 1;
         for (bool was_reached = true; was_reached; number++) {
-            allocations_left = number;
+            allocations = (struct allocations){.failing = number};
             bool has_succeeded = write_file(fcpl, fapl, GROUP_LIFE + 1);
-            was_reached = !allocations_left;
-            allocations_left = 0;
+            was_reached = allocations_restore();
             assert_true(was_reached || has_succeeded);
             assert_int_equal(H5Fget_obj_count(H5F_OBJ_ALL, H5F_OBJ_ALL), 0);
             char when[64];

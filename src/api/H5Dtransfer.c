@@ -85,6 +85,11 @@ dispatch(struct arguments *arguments, struct event *event)
     TRY(ARGUMENT_LIST(&arguments->dxpl_id, DATASET_XFER));
     AUTO(pin) list_pin = pin_id(arguments->dxpl_id);
     this_thread.call->dxpl_id = arguments->dxpl_id;
+    if (UNLIKELY(arguments->count > PTRDIFF_MAX / sizeof(hid_t))) {
+        (void)FAIL(ARGS, OVERFLOW, "no array can have %zu entries", arguments->count);
+        arguments->count = 0;
+        return abstain(arguments, true);
+    }
     if (!arguments->count)
         return abstain(arguments, false);
     AUTO(datasets) datasets = {.ids = arguments->dataset_ids};

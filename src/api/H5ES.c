@@ -380,6 +380,8 @@ H5ESfree_err_info(size_t num_err_info, H5ES_err_info_t err_info[])
     API_ENTER(-1);
     H5TRACE2("e", "z*#", num_err_info, err_info);
     TRY(num_err_info ? ARGUMENT_GIVEN(err_info) : 0);
+    if (num_err_info > PTRDIFF_MAX / sizeof *err_info)
+        return FAIL(ARGS, OVERFLOW, "no array can have %zu entries", num_err_info);
     int status = 0;
     for (size_t i = 0; i < num_err_info; i++) {
         free(TAKE(err_info[i].api_name));

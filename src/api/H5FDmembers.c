@@ -69,18 +69,26 @@ H5Pget_fapl_multi(hid_t fapl_id, H5FD_mem_t *memb_map, hid_t *memb_fapl, char **
     H5TRACE6("e", "i*Mt*i**s*a*b", fapl_id, memb_map, memb_fapl, memb_name, memb_addr, relax);
     const struct multi_settings *settings = list_driver_settings(fapl_id, &multi_class, &multi_defaults);
     TRY_POINTER(settings);
-    for (H5FD_mem_t type = 0; type < H5FD_MEM_NTYPES; type++) {
-        if (memb_map)
-            memb_map[type] = settings->map[type];
-        if (memb_addr)
-            memb_addr[type] = settings->starts[type];
-        if (memb_fapl)
-            TRY(memb_fapl[type] = member_list_copy(settings->fapl_ids[type], ID_APPLICATION));
-        if (memb_name) {
-            memb_name[type] = NULL;
-            TRY(text_replace(&memb_name[type], settings->names[type]));
-        }
+    hid_t lists[H5FD_MEM_NTYPES] = {0};
+    char *names[H5FD_MEM_NTYPES] = {0};
+    bool is_whole = true;
+    for (H5FD_mem_t type = 0; is_whole && type < H5FD_MEM_NTYPES; type++)
+        is_whole = (!memb_fapl || (lists[type] = member_list_copy(settings->fapl_ids[type], ID_APPLICATION)) >= 0) &&
+                   (!memb_name || text_replace(&names[type], settings->names[type]) >= 0);
+    for (H5FD_mem_t type = 0; !is_whole && type < H5FD_MEM_NTYPES; type++) {
+        if (lists[type] > 0)
+            id_release(lists[type], ID_APPLICATION);
+        free(names[type]);
     }
+    TRY(is_whole ? 0 : -1);
+    if (memb_map)
+        memcpy(memb_map, settings->map, sizeof settings->map);
+    if (memb_addr)
+        memcpy(memb_addr, settings->starts, sizeof settings->starts);
+    if (memb_fapl)
+        memcpy(memb_fapl, lists, sizeof lists);
+    if (memb_name)
+        memcpy(memb_name, names, sizeof names);
     GIVE(relax, settings->is_relaxed);
     API_RETURN(0);
 }

@@ -102,5 +102,5 @@ H5PLsize(unsigned *num_paths /*out*/)
     if (!num_paths)
         API_RETURN(FAIL(ARGS, BADVALUE, "no place is given for the count"));
     *num_paths = (unsigned)plugin_path_count();
-    API_RETURN(0);
+    API_RETURN(error_depth() ? -1 : 0);
 }

@@ -228,7 +228,7 @@ H5VLattr_read(void *attr, hid_t connector_id, hid_t dtype_id, void *buf, hid_t d
 {
     API_ENTER_AS(API_INNER, -1);
     H5TRACE6("e", "*xii*xi**x", attr, connector_id, dtype_id, buf, dxpl_id, req);
-    CALL_DOWN(attr, attr_cls.read, attr, dtype_id, buf, dxpl_id, req);
+    CALL_DOWN(attr && buf, attr_cls.read, attr, dtype_id, buf, dxpl_id, req);
 }
 
 herr_t
@@ -245,7 +245,7 @@ H5VLattr_write(void *attr, hid_t connector_id, hid_t dtype_id, const void *buf, 
 {
     API_ENTER_AS(API_INNER, -1);
     H5TRACE6("e", "*xii*xi**x", attr, connector_id, dtype_id, buf, dxpl_id, req);
-    CALL_DOWN(attr, attr_cls.write, attr, dtype_id, buf, dxpl_id, req);
+    CALL_DOWN(attr && buf, attr_cls.write, attr, dtype_id, buf, dxpl_id, req);
 }
 
 herr_t
@@ -299,8 +299,8 @@ H5VLdataset_read(size_t count, void *dset[], hid_t connector_id, hid_t mem_type_
     API_ENTER_AS(API_INNER, -1);
     H5TRACE9("e", "z**xi*i*i*ii**x**x", count, dset, connector_id, mem_type_id, mem_space_id, file_space_id, plist_id,
              buf, req);
-    CALL_DOWN(dset && (!count || *dset), dataset_cls.read, count, dset, mem_type_id, mem_space_id, file_space_id,
-              plist_id, buf, req);
+    CALL_DOWN(dset && (!count || (*dset && mem_type_id && mem_space_id && file_space_id && buf)), dataset_cls.read,
+              count, dset, mem_type_id, mem_space_id, file_space_id, plist_id, buf, req);
 }
 
 herr_t
@@ -318,8 +318,8 @@ H5VLdataset_write(size_t count, void *dset[], hid_t connector_id, hid_t mem_type
     API_ENTER_AS(API_INNER, -1);
     H5TRACE9("e", "z**xi*i*i*ii**x**x", count, dset, connector_id, mem_type_id, mem_space_id, file_space_id, plist_id,
              buf, req);
-    CALL_DOWN(dset && (!count || *dset), dataset_cls.write, count, dset, mem_type_id, mem_space_id, file_space_id,
-              plist_id, buf, req);
+    CALL_DOWN(dset && (!count || (*dset && mem_type_id && mem_space_id && file_space_id && buf)), dataset_cls.write,
+              count, dset, mem_type_id, mem_space_id, file_space_id, plist_id, buf, req);
 }
 
 herr_t
@@ -668,7 +668,7 @@ H5VLblob_get(void *obj, hid_t connector_id, const void *blob_id, void *buf, size
 {
     API_ENTER_AS(API_INNER, -1);
     H5TRACE6("e", "*xi*x*xz*x", obj, connector_id, blob_id, buf, size, ctx);
-    CALL_DOWN(obj, blob_cls.get, obj, blob_id, buf, size, ctx);
+    CALL_DOWN(obj && blob_id && (buf || !size), blob_cls.get, obj, blob_id, buf, size, ctx);
 }
 
 herr_t
@@ -684,7 +684,7 @@ H5VLblob_put(void *obj, hid_t connector_id, const void *buf, size_t size, void *
 {
     API_ENTER_AS(API_INNER, -1);
     H5TRACE6("e", "*xi*xz*x*x", obj, connector_id, buf, size, blob_id, ctx);
-    CALL_DOWN(obj, blob_cls.put, obj, buf, size, blob_id, ctx);
+    CALL_DOWN(obj && blob_id && (buf || !size), blob_cls.put, obj, buf, size, blob_id, ctx);
 }
 
 herr_t
@@ -692,7 +692,7 @@ H5VLblob_specific(void *obj, hid_t connector_id, void *blob_id, H5VL_blob_specif
 {
     API_ENTER_AS(API_INNER, -1);
     H5TRACE4("e", "*xi*x*!", obj, connector_id, blob_id, args);
-    CALL_DOWN(obj && args, blob_cls.specific, obj, blob_id, args);
+    CALL_DOWN(obj && blob_id && args, blob_cls.specific, obj, blob_id, args);
 }
 
 herr_t

@@ -176,7 +176,7 @@ error_stack_print(const struct error_stack *stack, FILE *stream)
                 has_words ? ": " : "", has_words ? record->desc : "", message_text(record->maj_num),
                 message_text(record->min_num));
     }
-    if (memory && fclose(memory) == 0)
+    if (memory && fclose(memory) == 0 && bytes)
         fwrite(bytes, 1, nbytes, stream);
 }
 

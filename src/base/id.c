@@ -135,11 +135,16 @@ int
 id_type_clear(H5I_type_t type, bool force)
 {
     AUTO(id_list) list = {0};
-    TRY(id_list_init(&list, type, ID_LIBRARY));
-    for (size_t i = 0; i < list.count; i++) {
-        const struct id_entry *entry = id_entry(list.ids[i]);
+    const struct id_table *table = &id_tables[type];
+    size_t depth = error_depth();
+    /* Without memory for the list, the IDs are closed in any order. */
+    bool is_listed = id_list_init(&list, type, ID_LIBRARY) == 0;
+    error_rewind(depth);
+    for (size_t i = 0; i < (is_listed ? list.count : table->entries.count); i++) {
+        hid_t id = is_listed ? list.ids[i] : table->entries.items[i].id;
+        const struct id_entry *entry = id ? id_entry(id) : NULL;
         if (entry && (force || entry->count <= 1) && (entry_close(entry, NULL) >= 0 || force))
-            id_remove(list.ids[i]);
+            id_remove(id);
     }
     return 0;
 }

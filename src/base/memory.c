@@ -2,7 +2,8 @@
 
 #include <stdalign.h>
 
-#include "base/base.h"
+#include "base/call.h"
+#include "base/shortage.h"
 
 void *
 memory_take(void *pointer_to_pointer)
@@ -25,6 +26,26 @@ static __attribute__((cold, noinline)) void *
 out_of_memory(size_t count, size_t size)
 {
     return FAIL_NULL(RESOURCE, NOSPACE, "no memory for %zu items of %zu bytes", count, size);
+}
+
+/* Without a stack, not even that could be allocated. */
+bool
+shortage_since(size_t depth)
+{
+    const struct error_stack *stack = this_thread.errors;
+    for (size_t i = depth; stack && i < stack->count; i++)
+        if (stack->records[i].func_name && strcmp(stack->records[i].func_name, "out_of_memory") == 0)
+            return true;
+    return !stack;
+}
+
+int
+error_forgive(size_t depth)
+{
+    if (shortage_since(depth))
+        return -1;
+    error_rewind(depth);
+    return 0;
 }
 
 void *

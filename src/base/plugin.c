@@ -28,12 +28,17 @@ start(void)
     const char *preload = getenv("HDF5_PLUGIN_PRELOAD"), *list = secure_getenv("HDF5_PLUGIN_PATH");
     plugins.is_forbidden = preload && strcmp(preload, H5PL_NO_PLUGIN) == 0;
     plugins.mask = plugins.is_forbidden ? 0 : H5PL_ALL_PLUGIN;
-    AUTO_FREE char *copy = string_duplicate(list ? list : H5_DEFAULT_PLUGINDIR);
     /* An empty entry is skipped, where a shell would take it for the current directory. */
-    for (char *rest = copy; rest;) {
-        const char *directory = strsep(&rest, ":");
-        if (*directory)
-            plugin_path_insert(plugins.directories.count, directory);
+    for (const char *rest = list ? list : H5_DEFAULT_PLUGINDIR; *(rest += strspn(rest, ":"));
+         rest += strcspn(rest, ":")) {
+        AUTO_FREE char *directory = string_duplicate_n(rest, strcspn(rest, ":"));
+        if (!directory || plugin_path_insert(plugins.directories.count, directory) < 0) {
+            /* The next use tries again. */
+            while (plugins.directories.count)
+                plugin_path_remove(0);
+            plugins.is_started = false;
+            return;
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 #include "driver/family.h"
 
 #include "base/encoder.h"
+#include "base/shortage.h"
 #include "driver/member.h"
 
 const struct family_settings family_defaults = {.member_nbytes = 100 << 20, .member_fapl_id = H5P_DEFAULT};
@@ -106,7 +107,7 @@ open_members(struct family_file *file, const char *name, hid_t fapl_id)
     size_t depth = error_depth();
     while (add_member(file, file->flags & ~(unsigned)(ACCESS_CREATE | ACCESS_EXCLUSIVE)) >= 0)
         continue;
-    error_rewind(depth);
+    TRY(error_forgive(depth));
     /* Until the superblock tells, the first member's size is the best guess. */
     haddr_t first_nbytes = driver_get_eof(file->members.items[0], H5FD_MEM_DEFAULT);
     if (first_nbytes == HADDR_UNDEF)

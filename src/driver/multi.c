@@ -1,6 +1,7 @@
 #include "driver/multi.h"
 
 #include "base/encoder.h"
+#include "base/shortage.h"
 #include "driver/member.h"
 
 #define SHARE (HADDR_MAX / (H5FD_MEM_NTYPES - 1))
@@ -178,7 +179,7 @@ open_members(struct multi_file *file)
             continue;
         if (type == file->types.items || !file->settings->is_relaxed || file->flags & ACCESS_WRITE)
             return -1;
-        error_rewind(depth);
+        TRY(error_forgive(depth));
     }
     return 0;
 }

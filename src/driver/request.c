@@ -136,7 +136,9 @@ add_pieces(struct pieces *pieces, const struct space *in_memory, const struct sp
         length = MIN(memory_run.length, file_run.length);
         haddr_t addr;
         size_t nbytes;
-        if (multiply_overflows(file_run.start, element_nbytes, &addr) || add_overflows(addr, offset, &addr) ||
+        ptrdiff_t memory_end;
+        if (multiply_overflows(memory_run.start + length, element_nbytes, &memory_end) ||
+            multiply_overflows(file_run.start, element_nbytes, &addr) || add_overflows(addr, offset, &addr) ||
             multiply_overflows(length, element_nbytes, &nbytes) || pieces->addrs.count == UINT32_MAX)
             return FAIL(ARGS, OVERFLOW, "the selection is too large");
         TRY(VECTOR_PUSH(&pieces->addrs, addr));

@@ -47,6 +47,9 @@ bool pipeline_is_builtin(const struct pipeline *pipeline);
 int pipeline_apply(const struct pipeline *pipeline, const struct filter_options *options, const void *chunk,
                    size_t nbytes, struct buffer *out, uint32_t *skipped_mask);
 
+/* Fails if so few stored bytes cannot hold such a chunk, for which no memory need then be found. */
+int pipeline_check_yield(const struct pipeline *pipeline, size_t stored_nbytes, size_t chunk_nbytes);
+
 /* Undoes the steps that are not masked, filling exactly chunk_nbytes; a shorter result is an error. */
 int pipeline_reverse(const struct pipeline *pipeline, const struct filter_options *options, uint32_t skipped_mask,
                      const void *stored, size_t stored_nbytes, void *chunk, size_t chunk_nbytes);

@@ -5,6 +5,8 @@
 enum {
     KEPT_SCRATCH_NBYTES = 8 << 20,
     MAX_EXPANSION = 16,
+    MAX_DEFLATE_RATIO = 1032,
+    MAX_SZIP_RATIO = 1 << 16,
     EXPANSION_SLACK_NBYTES = 1 << 20
 };
 
@@ -153,6 +155,38 @@ pipeline_apply(const struct pipeline *pipeline, const struct filter_options *opt
         memcpy(out->bytes, run.bytes, run.nbytes);
     }
     out->nbytes = run.nbytes;
+    return 0;
+}
+
+/* The most that undoing the step can give. */
+static double
+most_yield(const struct filter_step *step, double nbytes)
+{
+    switch (step->id) {
+    case H5Z_FILTER_SHUFFLE:
+    case H5Z_FILTER_FLETCHER32:
+        return nbytes;
+    case H5Z_FILTER_DEFLATE:
+        return nbytes * MAX_DEFLATE_RATIO;
+    case H5Z_FILTER_SZIP:
+        return nbytes * MAX_SZIP_RATIO;
+    case H5Z_FILTER_NBIT:
+    case H5Z_FILTER_SCALEOFFSET:
+        /* Both note the number of elements and their size. */
+        return step->nvalues > 4 ? MAX(nbytes, (double)step->values[2] * step->values[4]) : nbytes;
+    default:
+        return (double)SIZE_MAX;
+    }
+}
+
+int
+pipeline_check_yield(const struct pipeline *pipeline, size_t stored_nbytes, size_t chunk_nbytes)
+{
+    double nbytes = (double)stored_nbytes;
+    for (size_t i = pipeline->count; i--;)
+        nbytes = most_yield(&pipeline->steps[i], nbytes);
+    if (chunk_nbytes > KEPT_SCRATCH_NBYTES && nbytes < (double)chunk_nbytes)
+        return FAIL(PLINE, READERROR, "%zu stored bytes cannot hold a chunk of %zu", stored_nbytes, chunk_nbytes);
     return 0;
 }
 

@@ -55,7 +55,7 @@ reference_init(struct reference *reference, hid_t object)
 }
 
 /* New references to one object differ if only one of them names its file. */
-static bool
+static htri_t
 leads_to(H5R_ref_t *reference, hid_t object)
 {
     AUTO_ID hid_t found = H5I_INVALID_HID;
@@ -63,12 +63,15 @@ leads_to(H5R_ref_t *reference, hid_t object)
     H5E_END_TRY
     H5O_info2_t a, b;
     int order;
-    return found >= 0 && H5Oget_info3(found, &a, H5O_INFO_BASIC) >= 0 &&
-           H5Oget_info3(object, &b, H5O_INFO_BASIC) >= 0 && a.fileno == b.fileno &&
-           H5Otoken_cmp(object, &a.token, &b.token, &order) >= 0 && order == 0;
+    if (found < 0)
+        return hl_has_lacked_memory() ? -1 : false;
+    TRY(H5Oget_info3(found, &a, H5O_INFO_BASIC));
+    TRY(H5Oget_info3(object, &b, H5O_INFO_BASIC));
+    TRY(H5Otoken_cmp(object, &a.token, &b.token, &order));
+    return a.fileno == b.fileno && order == 0;
 }
 
-static bool
+static htri_t
 reference_equals(const struct reference *reference, void *other)
 {
     return reference->is_new ? leads_to(other, reference->object) : reference->value.old == *(const hobj_ref_t *)other;
@@ -161,14 +164,16 @@ scale_lists_store(const struct scale_lists *scales, hid_t dataset)
     return H5Adelete(dataset, DIMENSION_LIST);
 }
 
-/* The list's length if the scale is not in it. */
-static size_t
-find_scale(const hvl_t *list, const struct reference *scale)
+/* Returns whether the scale is in the list. */
+static htri_t
+find_scale(const hvl_t *list, const struct reference *scale, size_t *index)
 {
-    size_t i = 0;
-    while (i < list->len && !reference_equals(scale, (char *)list->p + i * reference_nbytes(scale->is_new)))
-        i++;
-    return i;
+    for (*index = 0; *index < list->len; ++*index) {
+        htri_t is_same = reference_equals(scale, (char *)list->p + *index * reference_nbytes(scale->is_new));
+        if (is_same)
+            return is_same;
+    }
+    return false;
 }
 
 /* A user of a scale is a reference to a dataset, then this. */
@@ -182,13 +187,16 @@ user_type(hid_t scale, bool is_new)
 {
     AUTO_FREE char *first = NULL;
     AUTO_FREE char *second = NULL;
-    if (H5Aexists(scale, REFERENCE_LIST) > 0) {
+    htri_t has_list = H5Aexists(scale, REFERENCE_LIST);
+    TRY(has_list);
+    if (has_list) {
         AUTO_ID hid_t attribute = H5Aopen(scale, REFERENCE_LIST, H5P_DEFAULT);
         AUTO_ID hid_t stored = H5Aget_type(attribute);
         REQUIRE(H5Tget_class(stored) == H5T_COMPOUND && H5Tget_nmembers(stored) == 2,
                 REFERENCE_LIST " is not a list of datasets and dimensions");
         first = H5Tget_member_name(stored, 0);
         second = H5Tget_member_name(stored, 1);
+        REQUIRE(first && second, "out of memory");
     }
     AUTO_ID hid_t type = H5Tcreate(H5T_COMPOUND, reference_nbytes(is_new) + sizeof(struct user_tail));
     TRY(H5Tinsert(type, first ? first : "dataset", 0, reference_type(is_new)));
@@ -209,10 +217,13 @@ edit_users(hid_t scale, hid_t type, char *users, hsize_t count, const struct ref
 {
     const size_t tail_offset = reference_nbytes(dataset->is_new), nbytes = tail_offset + sizeof(struct user_tail);
     hsize_t kept = count;
-    for (hsize_t i = count; i-- > 0;)
-        if (!memcmp(users + i * nbytes + tail_offset, &dimension, sizeof dimension) &&
-            reference_equals(dataset, users + i * nbytes))
+    for (hsize_t i = count; i-- > 0;) {
+        bool has_dimension = !memcmp(users + i * nbytes + tail_offset, &dimension, sizeof dimension);
+        htri_t is_same = has_dimension ? reference_equals(dataset, users + i * nbytes) : false;
+        TRY(is_same);
+        if (is_same)
             move_to_end(users, nbytes, i, kept--);
+    }
     bool was_listed = kept < count;
     if (action == ADD && !was_listed) {
         memcpy(users + count * nbytes, &dataset->value, tail_offset);
@@ -284,7 +295,9 @@ H5DSattach_scale(hid_t did, hid_t dsid, unsigned int idx)
     TRY(scale_lists_init(&scales, did, idx, true));
     TRY(list_user(dsid, &dataset, idx, ADD));
     hvl_t *list = &scales.lists[idx];
-    if (find_scale(list, &scale) == list->len) {
+    htri_t is_listed = find_scale(list, &scale, &(size_t){0});
+    TRY(is_listed);
+    if (!is_listed) {
         const size_t nbytes = reference_nbytes(scale.is_new);
         char *longer = realloc(list->p, (list->len + 1) * nbytes);
         REQUIRE(longer, "out of memory");
@@ -306,8 +319,10 @@ H5DSdetach_scale(hid_t did, hid_t dsid, unsigned int idx)
     TRY(refer_to_pair(did, dsid, &dataset, &scale));
     TRY(scale_lists_init(&scales, did, idx, true));
     hvl_t *list = &scales.lists[idx];
-    size_t i = find_scale(list, &scale);
-    REQUIRE(i < list->len, "the scale is not attached to dimension %u", idx);
+    size_t i;
+    htri_t is_listed = find_scale(list, &scale, &i);
+    TRY(is_listed);
+    REQUIRE(is_listed, "the scale is not attached to dimension %u", idx);
     move_to_end(list->p, reference_nbytes(scale.is_new), i, list->len--);
     int status = scale_lists_store(&scales, did);
     list->len++;
@@ -323,9 +338,8 @@ H5DSis_attached(hid_t did, hid_t dsid, unsigned int idx)
     TRY(refer_to_pair(did, dsid, &dataset, &scale));
     REQUIRE(H5DSis_scale(dsid) > 0, "not a dimension scale");
     TRY(scale_lists_init(&scales, did, idx, true));
-    if (find_scale(&scales.lists[idx], &scale) == scales.lists[idx].len)
-        return false;
-    return list_user(dsid, &dataset, idx, LOOK);
+    htri_t is_listed = find_scale(&scales.lists[idx], &scale, &(size_t){0});
+    return is_listed > 0 ? list_user(dsid, &dataset, idx, LOOK) : is_listed;
 }
 
 int
@@ -352,6 +366,7 @@ H5DSiterate_scales(hid_t did, unsigned int dim, int *idx, H5DS_iterate_t visitor
                                   ? H5Ropen_object((H5R_ref_t *)list->p + i, H5P_DEFAULT, H5P_DEFAULT)
                                   : H5Rdereference2(did, H5P_DEFAULT, H5R_OBJECT, (const hobj_ref_t *)list->p + i);
         H5E_END_TRY
+        REQUIRE(scale >= 0 || !hl_has_lacked_memory(), "out of memory");
         if (scale < 0)
             continue;
         if (idx)
@@ -384,8 +399,10 @@ H5DSis_scale(hid_t did)
     AUTO_ID hid_t type = H5Aget_type(attribute);
     TRY(type);
     char class[sizeof DIMENSION_SCALE_CLASS];
+    H5A_info_t info;
+    TRY(H5Aget_info(attribute, &info));
     if (H5Tget_class(type) != H5T_STRING || H5Tget_strpad(type) != H5T_STR_NULLTERM ||
-        H5Tget_size(type) != sizeof class || H5Aget_storage_size(attribute) != sizeof class)
+        H5Tget_size(type) != sizeof class || info.data_size != sizeof class)
         return false;
     TRY(H5Aread(attribute, type, class));
     return memcmp(class, DIMENSION_SCALE_CLASS, sizeof class) == 0;

@@ -447,7 +447,8 @@ H5LTdtype_to_text(hid_t dtype, char *str, H5LT_lang_t lang_type, size_t *len)
     FILE *out = open_memstream(&text, &length);
     REQUIRE(out, "out of memory");
     int status = print_type(out, dtype, 0);
-    REQUIRE(fclose(out) == 0, "out of memory");
+    bool is_whole = !ferror(out);
+    REQUIRE(fclose(out) == 0 && is_whole && text, "out of memory");
     TRY(status);
     if (str)
         snprintf(str, *len, "%s", text);

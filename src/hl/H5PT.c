@@ -15,7 +15,9 @@ static void
 forget_id_type(void *data)
 {
     (void)data;
-    H5Idestroy_type((H5I_type_t)atomic_exchange(&table_id_type, 0));
+    H5I_type_t type = (H5I_type_t)atomic_exchange(&table_id_type, 0);
+    if (type)
+        H5Idestroy_type(type);
 }
 
 static herr_t
@@ -36,10 +38,10 @@ id_type(void)
         return (H5I_type_t)known;
     H5I_type_t type = H5Iregister_type(0, 0, table_close);
     TRY(type);
-    if (atomic_compare_exchange_strong(&table_id_type, &known, type))
-        return H5atclose(forget_id_type, NULL) < 0 ? H5I_BADID : type;
+    if (H5atclose(forget_id_type, NULL) >= 0 && atomic_compare_exchange_strong(&table_id_type, &known, type))
+        return type;
     H5Idestroy_type(type);
-    return (H5I_type_t)known;
+    return known ? (H5I_type_t)known : H5I_BADID;
 }
 
 /* Takes over both IDs, either of which may be a failure. */

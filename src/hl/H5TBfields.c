@@ -83,10 +83,14 @@ read_fill(hid_t dataset, hid_t type, char *record)
     for (int i = 0, count = H5Tget_nmembers(stored); i < count; i++) {
         struct field_key key = field_key((unsigned)i, "FILL");
         AUTO_FREE char *name = H5Tget_member_name(stored, (unsigned)i);
+        REQUIRE(name, "out of memory");
         int index;
         H5E_BEGIN_TRY index = H5Tget_member_index(type, name);
         H5E_END_TRY
-        if (index < 0 || H5Aexists(dataset, key.text) <= 0)
+        REQUIRE(index >= 0 || !hl_has_lacked_memory(), "out of memory");
+        htri_t has_value = index < 0 ? 0 : H5Aexists(dataset, key.text);
+        TRY(has_value);
+        if (!has_value)
             continue;
         AUTO_ID hid_t member = H5Tget_member_type(type, (unsigned)index);
         AUTO_FREE char *value = NULL;
@@ -187,6 +191,7 @@ static hid_t
 changed_type(const struct table *table, const struct field_change *change)
 {
     AUTO_ID hid_t dropped = change->type < 0 ? H5Tget_member_type(table->type, (unsigned)change->position) : -1;
+    TRY(change->type < 0 ? dropped : 0);
     size_t nbytes = H5Tget_size(table->type), end = 0;
     AUTO_ID hid_t type =
         H5Tcreate(H5T_COMPOUND, dropped < 0 ? nbytes + H5Tget_size(change->type) : nbytes - H5Tget_size(dropped));
@@ -209,6 +214,20 @@ write_new_field(hid_t dataset, hsize_t count, const struct field_change *change)
     AUTO_ID hid_t type = H5Tcreate(H5T_COMPOUND, H5Tget_size(change->type));
     TRY(H5Tinsert(type, change->name, 0, change->type));
     return hl_write_records(dataset, type, 0, count, change->values);
+}
+
+/* By way of a second name, so that no failure leaves the records without one. */
+static int
+replace_link(hid_t location, const char *name, hid_t dataset)
+{
+    static const char suffix[] = " (changed)";
+    AUTO_FREE char *interim = NULL;
+    size_t nbytes = strlen(name) + sizeof suffix;
+    ALLOCATE(interim, nbytes, 1);
+    snprintf(interim, nbytes, "%s%s", name, suffix);
+    TRY(H5Olink(dataset, location, interim, H5P_DEFAULT, H5P_DEFAULT));
+    TRY(H5Ldelete(location, name, H5P_DEFAULT));
+    return H5Lmove(location, interim, location, name, H5P_DEFAULT, H5P_DEFAULT);
 }
 
 /* The new table is complete before it takes the old one's name. */
@@ -242,8 +261,7 @@ change_fields(const struct table *table, hid_t location, const char *name, const
         TRY(write_new_field(dataset, table->nrecords, change));
     TRY(H5Aiterate2(table->dataset, H5_INDEX_NAME, H5_ITER_INC, NULL, copy_attribute, &dataset));
     TRY(describe_fields(dataset, type, fill));
-    TRY(H5Ldelete(location, name, H5P_DEFAULT));
-    return H5Olink(dataset, location, name, H5P_DEFAULT, H5P_DEFAULT);
+    return replace_link(location, name, dataset);
 }
 
 herr_t

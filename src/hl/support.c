@@ -13,6 +13,21 @@ hl_restore_errors(hid_t saved)
         H5Eset_current_stack(saved);
 }
 
+static herr_t
+find_shortage(unsigned number, const H5E_error2_t *record, void *has_lacked)
+{
+    (void)number;
+    *(bool *)has_lacked |= record->maj_num == H5E_RESOURCE && record->min_num == H5E_NOSPACE;
+    return 0;
+}
+
+bool
+hl_has_lacked_memory(void)
+{
+    bool has_lacked = false;
+    return H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, find_shortage, &has_lacked) < 0 || has_lacked;
+}
+
 void
 hl_close_indirect(const hid_t *id)
 {
@@ -112,6 +127,7 @@ hl_get_text(hid_t object, const char *name, char **text)
     AUTO_ID hid_t attribute = H5Aopen(object, name, H5P_DEFAULT);
     TRY(attribute);
     AUTO_ID hid_t type = H5Aget_type(attribute), space = H5Aget_space(attribute);
+    TRY(type < 0 ? type : space);
     if (H5Tget_class(type) != H5T_STRING || H5Sget_simple_extent_npoints(space) != 1)
         return 0;
     if (H5Tis_variable_str(type) > 0)

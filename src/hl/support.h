@@ -81,6 +81,9 @@ int hl_write_records(hid_t dataset, hid_t type, hsize_t start, hsize_t count, co
 /* Leaves the dataset at its old size, which the caller knows, if the write fails. */
 int hl_append_records(hid_t dataset, hid_t type, hsize_t old_count, hsize_t count, const void *values);
 
+/* Whether the call that has just failed did so for that reason, and so must not be passed over. */
+bool hl_has_lacked_memory(void);
+
 /* Between these two, calls that clean up after a failure leave its errors on the stack. */
 hid_t hl_save_errors(void);
 void hl_restore_errors(hid_t saved);

@@ -5,6 +5,7 @@
  * and in another made null. An old object reference inside a larger element, which stock leaves pointing at whatever
  * comes to lie at its address, dangles instead.
  */
+#include "base/shortage.h"
 #include "object/copy.h"
 #include "object/file.h"
 #include "object/reference.h"
@@ -38,9 +39,8 @@ redirect_address(const struct translation *translation, haddr_t *addr)
     size_t depth = error_depth();
     if (!translation->is_nested || object_kind_at(translation->source, *addr))
         return copy_referent(translation->copy, translation->source, *addr, addr);
-    error_rewind(depth);
     *addr = DANGLING_ADDRESS;
-    return 0;
+    return error_forgive(depth);
 }
 
 static int

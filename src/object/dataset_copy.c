@@ -144,6 +144,7 @@ translate_chunk(struct copying *copying, const hsize_t *place, struct chunk_reco
     const struct filter_options options = {0};
     struct chunk_record found;
     TRY(chunk_find(copying->from, place, &found));
+    TRY(pipeline_check_yield(&copying->from->pipeline, found.nbytes, copying->from->layout.nbytes));
     TRY(buffer_resize(&copying->image, copying->from->layout.nbytes));
     TRY(buffer_resize(&copying->translated, copying->to->layout.nbytes));
     TRY(chunk_decode(copying->from, &options, &found, copying->stored.bytes, copying->image.bytes));

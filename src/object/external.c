@@ -2,6 +2,7 @@
 
 #include <sys/stat.h>
 
+#include "base/shortage.h"
 #include "driver/driver.h"
 #include "object/file.h"
 #include "object/link_class.h"
@@ -100,7 +101,7 @@ static void
 note_obstacle(struct attempt *attempt, const char *path, size_t depth)
 {
     struct stat status;
-    if (!attempt->obstacle && error_depth() > depth && stat(path, &status) == 0)
+    if (!attempt->obstacle && error_depth() > depth && !shortage_since(depth) && stat(path, &status) == 0)
         attempt->obstacle = string_format("%s", error_stack_current()->records[depth].desc);
 }
 
@@ -121,8 +122,7 @@ try_in(struct attempt *attempt, const char *directory, size_t length, const char
     struct file *file = file_open(path, search->flags, search->fapl_id);
     if (!file) {
         note_obstacle(attempt, path, depth);
-        error_rewind(depth);
-        return 0;
+        return error_forgive(depth);
     }
     attempt->file = file_retain(file);
     file->was_closed = true;

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/shortage.h"
 #include "driver/mpio.h"
 #include "driver/posix.h"
 #include "format/superblock.h"
@@ -259,6 +260,8 @@ find_or_open(const char *name, unsigned flags, hid_t fapl_id, H5FD_t **driver, s
         if (trial) {
             *shared = shared_find(trial);
             driver_close(trial);
+        } else if (shortage_since(depth)) {
+            return -1;
         }
         error_rewind(depth);
         if (*shared)

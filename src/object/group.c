@@ -2,6 +2,7 @@
 
 #include "object/copy.h"
 #include "object/file.h"
+#include "object/lifetime.h"
 #include "object/link.h"
 #include "object/mount.h"
 
@@ -22,11 +23,7 @@ let_go(void *file, const struct link *link)
 {
     /* A link that cannot be understood must not keep its neighbours' targets alive. */
     size_t depth = error_depth();
-    if (link_let_go(file, link) < 0) {
-        TRY(store_check_writable(file_container(file)->store));
-        error_rewind(depth);
-    }
-    return 0;
+    return link_let_go(file, link) < 0 ? lifetime_forgive(file, depth) : 0;
 }
 
 static int

@@ -2,6 +2,7 @@
 
 #include <limits.h>
 
+#include "base/shortage.h"
 #include "format/object_header.h"
 #include "object/file.h"
 #include "object/padding.h"
@@ -70,6 +71,17 @@ object_discard(struct file *file, haddr_t addr)
     return header ? object_header_delete(header) : -1;
 }
 
+int
+lifetime_forgive(struct file *file, size_t depth)
+{
+    struct store *store = file_container(file)->store;
+    if (shortage_since(depth))
+        store_poison(store);
+    TRY(store_check_writable(store));
+    error_rewind(depth);
+    return 0;
+}
+
 static bool
 is_open_here(const struct file_objects *objects, haddr_t addr)
 {
@@ -91,14 +103,13 @@ delete_doomed(struct file *file)
         if (is_open)
             continue;
         TRY(store_check_writable(store));
-        TRY(map_put(&objects->unlinked, addr, &deletion_begun));
+        map_probe(&objects->unlinked, addr)->value = &deletion_begun;
         size_t depth = error_depth();
         if (object_discard(file, addr) == 0) {
             map_remove(&objects->unlinked, addr);
         } else {
             /* Nothing leads to the object any more, so one that cannot be understood only keeps its space. */
-            TRY(store_check_writable(store));
-            error_rewind(depth);
+            TRY(lifetime_forgive(file, depth));
         }
         store_settle(store);
     }
@@ -123,7 +134,9 @@ lifetime_closed(struct file *file, haddr_t addr)
     struct store *store = file_container(file)->store;
     if (LIKELY(!lifetime_is_unlinked(file->shared, addr)) || store_comm(store) || !store_is_writable(store))
         return 0;
-    TRY(VECTOR_PUSH(&file->shared->objects.doomed, addr));
+    size_t depth = error_depth();
+    if (VECTOR_PUSH(&file->shared->objects.doomed, addr) < 0)
+        return lifetime_forgive(file, depth);
     return lifetime_end_change(file, 0);
 }
 

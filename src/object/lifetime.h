@@ -18,6 +18,8 @@ bool lifetime_is_unlinked(const struct shared_file *shared, haddr_t addr);
 
 /* Ends an operation that may have changed the file: deletes what is due. Returns status, unless that fails. */
 int lifetime_end_change(struct file *file, int status);
+/* Passes over a failure in the midst of deleting, unless the store is poisoned or, for lack of memory, is so now. */
+int lifetime_forgive(struct file *file, size_t depth);
 /* Call when the last handle or attribute of an object has closed. */
 int lifetime_closed(struct file *file, haddr_t addr);
 /* Deletes all that has waited for its handles to close. Collective under MPI-IO. */

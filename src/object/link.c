@@ -47,7 +47,8 @@ insert(struct site *site, const struct link *link, const struct file *owner, enu
     if (announce(site, link, arrival) == 0)
         return 0;
     shared->objects.removal_count++;
-    (void)link_store_remove(&shared->container, site->group.addr, site->names, strlen(site->names));
+    if (link_store_remove(&shared->container, site->group.addr, site->names, strlen(site->names)) < 0)
+        store_poison(shared->container.store);
     return -1;
 }
 
@@ -155,9 +156,10 @@ move(const struct entry *entry, struct site *site)
     TRY(store_check_writable(shared->container.store));
     TRY(check_not_into_itself(entry, site));
     TRY(insert(site, link, entry->group.file, ARRIVES_MOVED));
-    TRY(remove_entry(entry));
-    if (link->type == H5L_TYPE_HARD)
-        TRY(lifetime_adjust(shared, link->addr, -1));
+    if (remove_entry(entry) < 0 || (link->type == H5L_TYPE_HARD && lifetime_adjust(shared, link->addr, -1) < 0)) {
+        store_poison(shared->container.store);
+        return -1;
+    }
     AUTO_FREE char *path = NULL;
     TRY(name_join(site->group.path, site->names, site->names + strlen(site->names), &path));
     return names_follow_link(&entry->group, link, path);
@@ -201,11 +203,9 @@ delete_entry(const struct entry *entry)
         TRY(link_let_go(file, link));
     TRY(remove_entry(entry));
     size_t depth = error_depth();
-    if (link->type == H5L_TYPE_HARD && link_let_go(file, link) < 0) {
-        /* A link to a header that cannot be read can still be deleted. */
-        TRY(store_check_writable(file_container(file)->store));
-        error_rewind(depth);
-    }
+    /* A link to a header that cannot be read can still be deleted. */
+    if (link->type == H5L_TYPE_HARD && link_let_go(file, link) < 0)
+        TRY(lifetime_forgive(file, depth));
     return names_follow_link(&entry->group, link, NULL);
 }
 

@@ -14,7 +14,7 @@ external_link_unpack(const void *value, size_t nbytes, unsigned *flags, const ch
 {
     /* One byte of version and flags, then the file's name and the object's path, both terminated. */
     const char *text = value;
-    if (!value || nbytes <= 2)
+    if (!value || nbytes <= 2 || nbytes > UINT32_MAX)
         return FAIL(ARGS, BADVALUE, "not a valid external link buffer");
     unsigned head = *(const uint8_t *)value;
     if (head >> 4 != H5L_EXT_VERSION)

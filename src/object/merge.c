@@ -1,5 +1,6 @@
 #include "object/merge.h"
 
+#include "base/shortage.h"
 #include "object/attribute.h"
 #include "object/file.h"
 #include "object/path.h"
@@ -93,10 +94,8 @@ search_below(struct merge *merge, const char *path)
     struct location root = {.file = merge->target, .addr = file_container(merge->target)->root};
     AUTO(location) start = {0};
     size_t depth = error_depth();
-    if (path_find(&root, path, H5P_DEFAULT, &start) < 0) {
-        error_rewind(depth);
-        return 0;
-    }
+    if (path_find(&root, path, H5P_DEFAULT, &start) < 0)
+        return error_forgive(depth);
     TRY(inspect(merge, &start));
     if (object_kind_at(start.file, start.addr) != &group_kind)
         return 0;

@@ -1,5 +1,6 @@
 #include "object/name.h"
 
+#include "base/shortage.h"
 #include "object/file.h"
 #include "object/lifetime.h"
 #include "object/mount.h"
@@ -135,6 +136,7 @@ leads_further(struct file *file, const struct link *link)
     H5G_info_t info;
     bool has_links = object_kind_at(file, link->addr) == &group_kind &&
                      (link_store_info(file_container(file), link->addr, &info) < 0 || info.nlinks > 0);
+    has_links |= error_depth() > depth && shortage_since(depth);
     error_rewind(depth);
     return has_links;
 }

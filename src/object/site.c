@@ -25,8 +25,9 @@ make_group(const struct site *site, const struct link *below, haddr_t *addr)
 static int
 abandon(struct shared_file *shared, const struct link *link)
 {
-    if (link->type == H5L_TYPE_HARD && store_is_writable(shared->container.store))
-        (void)lifetime_adjust(shared, link->addr, -1);
+    if (link->type == H5L_TYPE_HARD && store_is_writable(shared->container.store) &&
+        lifetime_adjust(shared, link->addr, -1) < 0)
+        store_poison(shared->container.store);
     return -1;
 }
 

@@ -1,6 +1,7 @@
 /* A virtual dataset's mappings, its sources and its extent. virtual_transfer.c moves its values. */
 #include "object/virtual.h"
 
+#include "base/shortage.h"
 #include "format/virtual_block.h"
 #include "object/external.h"
 #include "object/file.h"
@@ -187,10 +188,8 @@ open_source_in(struct file *file, const char *path, struct handle **out)
     struct location root = path_root(file);
     AUTO(location) at = {0};
     size_t depth = error_depth();
-    if (path_find(&root, path, H5P_DEFAULT, &at) < 0) {
-        error_rewind(depth);
-        return 0;
-    }
+    if (path_find(&root, path, H5P_DEFAULT, &at) < 0)
+        return error_forgive(depth);
     *out = handle_open(&at, &dataset_kind, H5P_DEFAULT);
     return *out ? 0 : FAIL(DATASET, CANTOPENOBJ, "unable to open the source dataset \"%s\"", path);
 }

@@ -90,6 +90,7 @@ chunk_image_load(struct storage *storage, const struct filter_options *options, 
     TRY_OR_NULL(chunk_find(storage, place, &record));
     if (record.addr == HADDR_UNDEF)
         return chunk_image_filled(storage);
+    TRY_OR_NULL(pipeline_check_yield(&storage->pipeline, record.nbytes, storage->layout.nbytes));
     AUTO_FREE uint8_t *stored = memory_allocate(record.nbytes, 1);
     AUTO_FREE uint8_t *image = stored ? memory_allocate(storage->layout.nbytes, 1) : NULL;
     if (!image)

@@ -120,6 +120,7 @@ decode_task(void *data, size_t index)
     struct chunk_task *task = &group->tasks.items[index];
     uint8_t *in_buffer = task->keeps_image ? NULL : image_in_buffer(group, task);
     AUTO_FREE uint8_t *image = NULL;
+    TRY(pipeline_check_yield(&task->storage->pipeline, task->record.nbytes, task->storage->layout.nbytes));
     if (!in_buffer)
         TRY_POINTER(image = memory_allocate(task->storage->layout.nbytes, 1));
     TRY(chunk_decode(task->storage, &group->options, &task->record, task->stored.bytes, in_buffer ? in_buffer : image));

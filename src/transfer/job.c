@@ -193,13 +193,16 @@ job_unpack(const struct job *job, struct scratch *scratch, const struct slice *s
         target = scratch->memory_form.bytes;
         if (job_needs_background(job))
             pieces_gather(slice->pieces, slice->count, SIDE_MEMORY, type->nbytes, job->entry->buffer, target);
+        else if (type->has_forms)
+            memset(target, 0, slice->nelements * type->nbytes);
     }
-    TRY(convert(job, packed, target, slice->nelements));
-    if (job->transfer->dxpl->transform)
-        TRY(transform_apply(job->transfer->dxpl->transform, type, target, slice->nelements));
-    if (!in_place)
+    int status = convert(job, packed, target, slice->nelements);
+    if (status == 0 && job->transfer->dxpl->transform)
+        status = transform_apply(job->transfer->dxpl->transform, type, target, slice->nelements);
+    /* Values that were allocated before a failure go to the caller, who alone can free them. */
+    if (!in_place && (status == 0 || type->has_forms))
         pieces_scatter(slice->pieces, slice->count, SIDE_MEMORY, type->nbytes, target, job->entry->buffer);
-    return 0;
+    return status;
 }
 
 static void

@@ -1,5 +1,6 @@
 #include "transfer/transfer.h"
 
+#include "base/shortage.h"
 #include "trace/recorder.h"
 #include "transfer/execution.h"
 #include "transfer/filtered.h"
@@ -146,6 +147,15 @@ run_collective(void *data, struct container *container, int status)
     return 0;
 }
 
+/* Stored elements may still name blobs that the write has discarded, which no commit must see. */
+static void
+poison_for_blobs(const struct call_jobs *call)
+{
+    for (size_t i = 0; i < call->count; i++)
+        if (call->jobs[i].storage->type->has_blobs)
+            store_poison(call->jobs[i].storage->container->store);
+}
+
 int
 transfer_run(const struct transfer_request *request)
 {
@@ -159,11 +169,15 @@ transfer_run(const struct transfer_request *request)
     call.jobs = call.few;
     call.count = call.ntaken = 0;
     call.report = (struct transfer_report){0};
+    size_t depth = error_depth();
     int status = check_entries(&call);
+    const bool may_write = status == 0 && request->direction == TRANSFER_WRITE;
     if (call.is_collective)
         status = named_files_visit(request, (struct file_visitor){run_collective, &call}, status);
     else if (status == 0)
         status = run_alone(&call) < 0 ? -1 : end_alone(&call);
+    if (UNLIKELY(status < 0) && may_write && shortage_since(depth))
+        poison_for_blobs(&call);
     if (call.wants_report)
         dxpl->report = status < 0 ? (struct transfer_report){0} : call.report;
     return status;

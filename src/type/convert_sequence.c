@@ -92,7 +92,12 @@ store_in_memory(const struct path *path, struct job *job, struct items items, si
                                    : malloc(nbytes + is_string);
         if (!memory)
             return no_memory(nbytes);
+        bool has_parts = !is_string && path->target->base->has_forms;
+        if (has_parts)
+            memset(memory, 0, nbytes);
         if (convert_items(path, job, items, memory, nbytes) < 0) {
+            if (has_parts)
+                type_reclaim(path->target->base, context, memory, items.count);
             sequence_free(context, memory);
             return -1;
         }

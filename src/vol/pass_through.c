@@ -46,10 +46,13 @@ done(herr_t status, hid_t id, void **request)
 }
 
 static void *
-opened(void *data, hid_t id, void **request)
+opened(H5I_type_t type, void *data, hid_t id, void **request)
 {
     done(0, id, request);
-    return wrap(data, id);
+    void *object = wrap(data, id);
+    if (data && !object)
+        vol_close_data(connector_from_id(id), data, type, NULL);
+    return object;
 }
 
 static herr_t
@@ -65,6 +68,10 @@ closed(herr_t status, void *object, void **request)
 #define FORWARD(finish, call)    \
     hid_t id = under_id(object); \
     return finish(call, id, request)
+#define FORWARD_OPENING(type, call) \
+    hid_t id = under_id(object);    \
+    void *data = call;              \
+    return opened(data ? (type) : H5I_BADID, data, id, request)
 
 static const H5VL_pass_through_info_t *
 info_or_native(const H5VL_pass_through_info_t *info)
@@ -161,7 +168,11 @@ get_wrap_context(const void *object, void **out)
 static void *
 wrap_object(void *data, H5I_type_t type, void *context)
 {
-    return wrap(H5VLwrap_object(data, type, under_id(context), under(context)), under_id(context));
+    void *inner = H5VLwrap_object(data, type, under_id(context), under(context)),
+         *object = wrap(inner, under_id(context));
+    if (inner && !object)
+        H5VLunwrap_object(inner, under_id(context));
+    return object;
 }
 
 static void *
@@ -191,11 +202,11 @@ free_wrap_context(void *context)
     {                                                                                                               \
         FORWARD(done, H5VL##name(under(object), where, id, args, dxpl_id, request));                                \
     }
-#define FORWARDED_OPEN(name)                                                                                     \
+#define FORWARDED_OPEN(name, type)                                                                               \
     static void *forward_##name(void *object, const H5VL_loc_params_t *where, const char *path, hid_t access_id, \
                                 hid_t dxpl_id, void **request)                                                   \
     {                                                                                                            \
-        FORWARD(opened, H5VL##name(under(object), where, id, path, access_id, dxpl_id, request));                \
+        FORWARD_OPENING(type, H5VL##name(under(object), where, id, path, access_id, dxpl_id, request));          \
     }
 #define FORWARDED_CLOSE(name)                                                                          \
     static herr_t forward_##name(void *object, hid_t dxpl_id, void **request)                          \
@@ -231,10 +242,10 @@ FORWARDED_AT(link_optional, H5VL_optional_args_t)
 FORWARDED_AT(object_get, H5VL_object_get_args_t)
 FORWARDED_AT(object_specific, H5VL_object_specific_args_t)
 FORWARDED_AT(object_optional, H5VL_optional_args_t)
-FORWARDED_OPEN(attr_open)
-FORWARDED_OPEN(dataset_open)
-FORWARDED_OPEN(datatype_open)
-FORWARDED_OPEN(group_open)
+FORWARDED_OPEN(attr_open, H5I_ATTR)
+FORWARDED_OPEN(dataset_open, H5I_DATASET)
+FORWARDED_OPEN(datatype_open, H5I_DATATYPE)
+FORWARDED_OPEN(group_open, H5I_GROUP)
 FORWARDED_CLOSE(attr_close)
 FORWARDED_CLOSE(dataset_close)
 FORWARDED_CLOSE(datatype_close)
@@ -247,8 +258,8 @@ static void *
 forward_attr_create(void *object, const H5VL_loc_params_t *where, const char *name, hid_t type_id, hid_t space_id,
                     hid_t acpl_id, hid_t aapl_id, hid_t dxpl_id, void **request)
 {
-    FORWARD(opened,
-            H5VLattr_create(under(object), where, id, name, type_id, space_id, acpl_id, aapl_id, dxpl_id, request));
+    FORWARD_OPENING(H5I_ATTR, H5VLattr_create(under(object), where, id, name, type_id, space_id, acpl_id, aapl_id,
+                                              dxpl_id, request));
 }
 
 static herr_t
@@ -267,8 +278,8 @@ static void *
 forward_dataset_create(void *object, const H5VL_loc_params_t *where, const char *name, hid_t lcpl_id, hid_t type_id,
                        hid_t space_id, hid_t dcpl_id, hid_t dapl_id, hid_t dxpl_id, void **request)
 {
-    FORWARD(opened, H5VLdataset_create(under(object), where, id, name, lcpl_id, type_id, space_id, dcpl_id, dapl_id,
-                                       dxpl_id, request));
+    FORWARD_OPENING(H5I_DATASET, H5VLdataset_create(under(object), where, id, name, lcpl_id, type_id, space_id, dcpl_id,
+                                                    dapl_id, dxpl_id, request));
 }
 
 static void **
@@ -311,8 +322,8 @@ static void *
 forward_datatype_commit(void *object, const H5VL_loc_params_t *where, const char *name, hid_t type_id, hid_t lcpl_id,
                         hid_t tcpl_id, hid_t tapl_id, hid_t dxpl_id, void **request)
 {
-    FORWARD(opened,
-            H5VLdatatype_commit(under(object), where, id, name, type_id, lcpl_id, tcpl_id, tapl_id, dxpl_id, request));
+    FORWARD_OPENING(H5I_DATATYPE, H5VLdatatype_commit(under(object), where, id, name, type_id, lcpl_id, tcpl_id,
+                                                      tapl_id, dxpl_id, request));
 }
 
 /* A copy of an access list that names the connector under this one. */
@@ -343,7 +354,7 @@ forward_file_create(const char *name, unsigned flags, hid_t fcpl_id, hid_t fapl_
 {
     AUTO(lowered_list) list = {0};
     TRY_OR_NULL(lowered_list_init(&list, fapl_id));
-    return opened(H5VLfile_create(name, flags, fcpl_id, list.id, dxpl_id, request), list.under_id, request);
+    return opened(H5I_FILE, H5VLfile_create(name, flags, fcpl_id, list.id, dxpl_id, request), list.under_id, request);
 }
 
 static void *
@@ -351,7 +362,7 @@ forward_file_open(const char *name, unsigned flags, hid_t fapl_id, hid_t dxpl_id
 {
     AUTO(lowered_list) list = {0};
     TRY_OR_NULL(lowered_list_init(&list, fapl_id));
-    return opened(H5VLfile_open(name, flags, list.id, dxpl_id, request), list.under_id, request);
+    return opened(H5I_FILE, H5VLfile_open(name, flags, list.id, dxpl_id, request), list.under_id, request);
 }
 
 static herr_t
@@ -370,7 +381,7 @@ forward_file_specific(void *object, H5VL_file_specific_args_t *args, hid_t dxpl_
     }
     TRY(done(H5VLfile_specific(under(object), id, &own, dxpl_id, request), id, request));
     if (own.op_type == H5VL_FILE_REOPEN)
-        TRY_POINTER(*own.args.reopen.file = wrap(*own.args.reopen.file, id));
+        TRY_POINTER(*own.args.reopen.file = opened(H5I_FILE, *own.args.reopen.file, id, NULL));
     return 0;
 }
 
@@ -378,7 +389,8 @@ static void *
 forward_group_create(void *object, const H5VL_loc_params_t *where, const char *name, hid_t lcpl_id, hid_t gcpl_id,
                      hid_t gapl_id, hid_t dxpl_id, void **request)
 {
-    FORWARD(opened, H5VLgroup_create(under(object), where, id, name, lcpl_id, gcpl_id, gapl_id, dxpl_id, request));
+    FORWARD_OPENING(H5I_GROUP,
+                    H5VLgroup_create(under(object), where, id, name, lcpl_id, gcpl_id, gapl_id, dxpl_id, request));
 }
 
 static herr_t
@@ -406,7 +418,7 @@ forward_link_create(H5VL_link_create_args_t *args, void *target, const H5VL_loc_
 static void *
 forward_object_open(void *object, const H5VL_loc_params_t *where, H5I_type_t *type, hid_t dxpl_id, void **request)
 {
-    FORWARD(opened, H5VLobject_open(under(object), where, id, type, dxpl_id, request));
+    FORWARD_OPENING(*type, H5VLobject_open(under(object), where, id, type, dxpl_id, request));
 }
 
 static herr_t

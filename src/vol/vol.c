@@ -131,21 +131,29 @@ vol_scope_close_stacked(struct vol_scope *scope)
 int
 vol_close_data(struct connector *connector, void *data, H5I_type_t type, void **request)
 {
-    const struct vol_object *object = &(struct vol_object){data, connector};
-    switch (type) {
-    case H5I_FILE:
-        return VOL_CALL(object, file_cls.close, VOL_DXPL, request);
-    case H5I_GROUP:
-        return VOL_CALL(object, group_cls.close, VOL_DXPL, request);
-    case H5I_DATASET:
-        return VOL_CALL(object, dataset_cls.close, VOL_DXPL, request);
-    case H5I_DATATYPE:
-        return VOL_CALL(object, datatype_cls.close, VOL_DXPL, request);
-    case H5I_ATTR:
-        return VOL_CALL(object, attr_cls.close, VOL_DXPL, request);
-    default:
-        return FAIL(VOL, BADTYPE, "connectors have no objects of ID type %d", (int)type);
+    const H5VL_class_t *cls = &connector->cls;
+    herr_t (*close)(void *, hid_t, void **) = type == H5I_FILE       ? cls->file_cls.close
+                                              : type == H5I_GROUP    ? cls->group_cls.close
+                                              : type == H5I_DATASET  ? cls->dataset_cls.close
+                                              : type == H5I_DATATYPE ? cls->datatype_cls.close
+                                              : type == H5I_ATTR     ? cls->attr_cls.close
+                                                                     : NULL;
+    AUTO(vol_scope) scope = {0};
+    size_t depth = error_depth();
+    /* Closing does without a wrap context rather than leave the object open. */
+    if (UNLIKELY(vol_scope_open(&scope, &(struct vol_object){data, connector}, close != NULL, "close") < 0)) {
+        TRY_POINTER(close);
+        error_rewind(depth);
     }
+    return close(data, VOL_DXPL, request);
+}
+
+/* Frees what the connectors of a stack have put round an object. */
+static void
+unwrap(const struct connector *connector, void *data)
+{
+    if (connector->cls.wrap_cls.unwrap_object)
+        connector->cls.wrap_cls.unwrap_object(data);
 }
 
 int
@@ -173,7 +181,7 @@ close_or_lose(struct vol_object *object, H5I_type_t type, void **request)
     if (LIKELY(vol_object_close(object, type, request) >= 0))
         return 0;
     if (is_native && !(type == H5I_FILE && close_was_refused(depth)))
-        object->data = NULL;
+        unwrap(object->connector, TAKE(object->data));
     return -1;
 }
 
@@ -241,26 +249,27 @@ hid_t
 vol_register(H5I_type_t type, struct connector *connector, void *data, enum id_holder holder)
 {
     hid_t id = register_object(type, vol_object_create(connector, data), holder);
-    if (UNLIKELY(id < 0))
-        vol_close_data(connector, data, type, NULL);
+    if (UNLIKELY(id < 0)) {
+        bool is_native = vol_object_is_native(&(struct vol_object){data, connector});
+        if (vol_close_data(connector, data, type, NULL) < 0 && is_native)
+            unwrap(connector, data);
+    }
     return id;
-}
-
-static struct vol_object *
-vol_wrap_object(H5I_type_t type, void *data)
-{
-    const struct wrap_context *context = this_thread.call->wrap_context;
-    if (LIKELY(!context))
-        return vol_object_create(native_connector, data);
-    if (context->data)
-        data = CONNECTOR_CALL(context->connector, wrap_cls.wrap_object, data, type, context->data);
-    return data ? vol_object_create(context->connector, data) : FAIL_NULL(VOL, CANTCREATE, "cannot wrap the object");
 }
 
 hid_t
 vol_wrap_register(H5I_type_t type, void *data, enum id_holder holder)
 {
-    return register_object(type, vol_wrap_object(type, data), holder);
+    const struct wrap_context *context = this_thread.call->wrap_context;
+    if (LIKELY(!context || !context->data))
+        return register_object(type, vol_object_create(context ? context->connector : native_connector, data), holder);
+    void *wrapped = CONNECTOR_CALL(context->connector, wrap_cls.wrap_object, data, type, context->data);
+    if (!wrapped)
+        return FAIL(VOL, CANTCREATE, "cannot wrap the object");
+    hid_t id = register_object(type, vol_object_create(context->connector, wrapped), holder);
+    if (id < 0)
+        unwrap(context->connector, wrapped);
+    return id;
 }
 
 hid_t

@@ -1,6 +1,6 @@
-/* What the calls that bad_calls.pl writes need from bad_calls.c. Each argument is drawn anew for each call. */
-#ifndef TEST_BAD_CALLS_H
-#define TEST_BAD_CALLS_H
+/* What the calls that random.pl writes need from random.c. Each argument is drawn anew for each call. */
+#ifndef TEST_CALLS_RANDOM_H
+#define TEST_CALLS_RANDOM_H
 
 #include <hdf5.h>
 

@@ -3,7 +3,7 @@
  * name and some are invalid, closed, of another kind or NULL. Fails if one crashes or hangs, and names its arguments.
  * An argument, if given, limits the run to the functions whose names contain it.
  */
-#include "programs/bad_calls.h"
+#include "calls/random.h"
 
 #include <stdio.h>
 #include <sys/mman.h>
