@@ -196,6 +196,47 @@ TEST(set_operations_agree_with_the_model)
     }
 }
 
+static void
+assert_outline_matches(const struct model *model)
+{
+    hsize_t low[MAX_RANK], high[MAX_RANK], found_low[MAX_RANK], found_high[MAX_RANK];
+    hssize_t count = 0;
+    for (size_t i = 0; i < model->nelements; i++) {
+        size_t rest = i;
+        for (int d = model->rank; model->selected[i] && d--; rest /= model->dims[d]) {
+            const hsize_t at = rest % model->dims[d];
+            low[d] = count && low[d] < at ? low[d] : at;
+            high[d] = count && high[d] > at ? high[d] : at;
+        }
+        count += model->selected[i];
+    }
+    assert_int_equal(H5Sget_select_npoints(model->space), count);
+    assert_true(H5Sselect_valid(model->space) > 0);
+    if (!count)
+        return;
+    OK(H5Sget_select_bounds(model->space, found_low, found_high));
+    assert_memory_equal(found_low, low, (size_t)model->rank * sizeof *low);
+    assert_memory_equal(found_high, high, (size_t)model->rank * sizeof *high);
+}
+
+TEST(counts_and_bounds_follow_each_operation)
+{
+    static struct model model;
+    for (uint64_t round = 0; round < 150; round++) {
+        seed = round;
+        model_init_random(&model);
+        for (int step = 0; step < 20; step++) {
+            const bool is_union = random_below(&seed, 6);
+            add_random_hyperslab(&model,
+                                 is_union ? H5S_SELECT_OR : (H5S_seloper_t)random_below(&seed, H5S_SELECT_NOTA + 1));
+            if (random_below(&seed, 4))
+                assert_outline_matches(&model);
+        }
+        assert_matches(model.space, &model);
+        OK(H5Sclose(model.space));
+    }
+}
+
 static herr_t
 supply(const void **bytes, size_t *nbytes, void *data)
 {
@@ -380,8 +421,11 @@ TEST(many_unions_in_any_order_become_regular)
     };
     hid_t space = grid(3 * COUNT, 10);
     OK(H5Sselect_none(space));
-    for (hsize_t i = 0; i < COUNT; i++)
+    for (hsize_t i = 0; i < COUNT; i++) {
         add_block(space, H5S_SELECT_OR, 3 * (i * 7919 % COUNT), 2, 2, 5);
+        if (i > COUNT / 2)
+            assert_int_equal(H5Sget_select_npoints(space), 10 * (i + 1));
+    }
     hsize_t found[8];
     OK(H5Sget_regular_hyperslab(space, found, found + 2, found + 4, found + 6));
     assert_memory_equal(found, ((hsize_t[]){0, 2, 3, 1, COUNT, 1, 2, 5}), sizeof found);
@@ -488,6 +532,7 @@ main(void)
         numbers[i] = i;
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(set_operations_agree_with_the_model),
+        cmocka_unit_test(counts_and_bounds_follow_each_operation),
         cmocka_unit_test(fill_scatter_and_blocks_touch_just_the_selection),
         cmocka_unit_test(projection_keeps_the_partners),
         cmocka_unit_test(points_keep_their_order),

@@ -2,6 +2,7 @@
 #include "api/api.h"
 #include "space/hyperslab.h"
 #include "space/iterator.h"
+#include "space/outline.h"
 #include "space/selection.h"
 
 static int
@@ -209,8 +210,9 @@ H5Sget_select_type(hid_t spaceid)
 {
     API_ENTER(H5S_SEL_ERROR);
     H5TRACE1("St", "i", spaceid);
+    struct space scratch;
     const struct space *space;
-    TRY_POINTER(space = space_from_id(spaceid));
+    TRY_POINTER(space = outline_from_id(spaceid, &scratch));
     API_RETURN(selection_type(space));
 }
 
@@ -219,8 +221,9 @@ H5Sget_select_npoints(hid_t spaceid)
 {
     API_ENTER(-1);
     H5TRACE1("Hs", "i", spaceid);
+    struct space scratch;
     const struct space *space;
-    TRY_POINTER(space = space_from_id(spaceid));
+    TRY_POINTER(space = outline_from_id(spaceid, &scratch));
     API_RETURN((hssize_t)space->nselected);
 }
 
@@ -229,8 +232,9 @@ H5Sselect_valid(hid_t spaceid)
 {
     API_ENTER(-1);
     H5TRACE1("t", "i", spaceid);
+    struct space scratch;
     const struct space *space;
-    TRY_POINTER(space = space_from_id(spaceid));
+    TRY_POINTER(space = outline_from_id(spaceid, &scratch));
     API_RETURN(selection_is_valid(space));
 }
 
@@ -239,10 +243,11 @@ H5Sget_select_bounds(hid_t spaceid, hsize_t start[] /*out*/, hsize_t end[] /*out
 {
     API_ENTER(-1);
     H5TRACE3("e", "ixx", spaceid, start, end);
+    struct space scratch;
     const struct space *space;
     NEED(start);
     NEED(end);
-    TRY_POINTER(space = space_from_id(spaceid));
+    TRY_POINTER(space = outline_from_id(spaceid, &scratch));
     if (space->kind != SELECTION_ALL)
         API_RETURN(selection_bounds(space, start, end));
     /* Even an empty extent has these bounds. */

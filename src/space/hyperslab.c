@@ -1,5 +1,6 @@
 #include "space/hyperslab.h"
 
+#include "space/outline.h"
 #include "space/selection.h"
 #include "space/unlimited.h"
 
@@ -179,18 +180,41 @@ hyperslab_settle(struct space *space)
         return 0;
     AUTO_SPANS struct span_list *operand = NULL;
     TRY(span_fold_result(&space->deferred->operands, &operand));
-    return combine_with_spans(space, space->deferred->operation, operand);
+    if (operand)
+        return combine_with_spans(space, space->deferred->operation, operand);
+    hyperslab_stop_deferring(space);
+    return 0;
+}
+
+int
+hyperslab_start_deferring(struct space *space, H5S_seloper_t operation)
+{
+    TRY_POINTER(space->deferred = memory_zeroed(1, sizeof *space->deferred));
+    space->deferred->operation = operation;
+    space->deferred->operands.keep = operation == H5S_SELECT_XOR ? kept_by[operation] : KEEP_ANY;
+    return 0;
+}
+
+void
+hyperslab_stop_deferring(struct space *space)
+{
+    span_fold_release(&space->deferred->operands);
+    spans_drop(space->deferred->tally.settled);
+    free(TAKE(space->deferred));
 }
 
 static int
 defer(struct space *space, H5S_seloper_t operation, const struct axis *axes)
 {
-    if (!space->deferred) {
-        TRY_POINTER(space->deferred = memory_zeroed(1, sizeof *space->deferred));
-        space->deferred->operation = operation;
-        space->deferred->operands.keep = operation == H5S_SELECT_XOR ? kept_by[operation] : KEEP_ANY;
-    }
-    return fold_axes(&space->deferred->operands, space->rank, axes);
+    if (!space->deferred)
+        TRY(hyperslab_start_deferring(space, operation));
+    struct deferred *deferred = space->deferred;
+    AUTO_SPANS struct span_list *list = NULL;
+    TRY(spans_from_axes(space->rank, axes, &list));
+    if ((!deferred->tally.is_kept || outline_add(space, list) == 0) && span_fold_add(&deferred->operands, list) == 0)
+        return 0;
+    deferred->tally.is_kept = false;
+    return -1;
 }
 
 /* The part of an axis inside one block, unless that cuts a block off a series. An empty part has a count of 0. */

@@ -12,7 +12,18 @@
 struct deferred {
     H5S_seloper_t operation;
     struct span_fold operands;
+    /* What the result will be, for space/outline.h. */
+    struct tally {
+        bool is_kept;
+        hsize_t nselected, low[H5S_MAX_RANK], high[H5S_MAX_RANK];
+        struct span_list *settled; /* the space's own selection, once it is needed */
+    } tally;
 };
+
+/* For a settled, finite hyperslab. */
+int hyperslab_start_deferring(struct space *space, H5S_seloper_t operation);
+/* Forgets what was put off. */
+void hyperslab_stop_deferring(struct space *space);
 
 static inline bool
 hyperslab_is_selected(const struct space *space)

@@ -96,10 +96,8 @@ space_release(struct space *space)
     }
     if (space->spans)
         spans_drop(TAKE(space->spans));
-    if (space->deferred) {
-        span_fold_release(&space->deferred->operands);
-        free(TAKE(space->deferred));
-    }
+    if (space->deferred)
+        hyperslab_stop_deferring(space);
 }
 
 struct space *

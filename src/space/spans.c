@@ -132,6 +132,11 @@ spans_combine(struct span_list *first, struct span_list *second, unsigned keep, 
         hsize_t a_low = a < a_end ? MAX(a->low, next) : H5S_UNLIMITED;
         hsize_t b_low = b < b_end ? MAX(b->low, next) : H5S_UNLIMITED;
         hsize_t high;
+        /* A short list need not be walked past all of a long one. */
+        if (!(keep & KEEP_ONLY_SECOND) && a < a_end && b + 1 < b_end && b[1].high < a_low) {
+            b = spans_find_coordinate(second, a_low);
+            continue;
+        }
         if (a_low < b_low) {
             high = MIN(a->high, b_low - 1);
             if (keep & KEEP_ONLY_FIRST)
