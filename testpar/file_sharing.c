@@ -75,7 +75,7 @@ TEST(differing_metadata_is_refused_on_every_rank)
         OK(H5Fflush(work.file, H5F_SCOPE_LOCAL));
         diverge(work.file, way / 2);
         if (way % 2)
-            FAILS_WITH(H5Fflush(work.file, H5F_SCOPE_LOCAL), "different changes");
+            FAILS_WITH(H5Fflush(work.file, H5F_SCOPE_LOCAL), way / 2 == 1 ? "left out" : "values of attributes");
         FAILS_WITH(H5Fclose(work.file), way % 2 ? "last flushed" : "different changes");
         assert_int_equal(H5Fget_obj_count(H5F_OBJ_ALL, H5F_OBJ_ALL), 0);
         OK(H5Pclose(work.dxpl));

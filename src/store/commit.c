@@ -189,6 +189,19 @@ hash_block(const struct block *block)
 }
 
 static int
+refuse_difference(const struct store *store)
+{
+    uint64_t history[] = {store->space.history, ~store->space.history};
+    TRY(comm_reduce(store->comm, COMM_MAX, history, COUNT_OF(history)));
+    return FAIL(FILE, INCONSISTENTSTATE,
+                "the ranks have made different changes to the metadata of '%s' (%s), so it stays as it was last "
+                "flushed; every rank must make each call that changes metadata, with the same arguments",
+                store->name,
+                history[0] == ~history[1] ? "they took the same space: look first at the values of attributes"
+                                          : "they took different space: look first for a call that some left out");
+}
+
+static int
 compare_with_peers(struct store *store, enum commit_kind kind, int status, bool *caller_failed)
 {
     if (!store_has_peers(store))
@@ -206,13 +219,7 @@ compare_with_peers(struct store *store, enum commit_kind kind, int status, bool 
     store->has_written = values[5];
     if (values[2])
         return comm_agree(store->comm, status);
-    if (values[0] != ~values[1])
-        return FAIL(
-            FILE, INCONSISTENTSTATE,
-            "the ranks have made different changes to the metadata of '%s', so it stays as it was last flushed; "
-            "every rank must make each call that changes metadata, with the same arguments",
-            store->name);
-    return 0;
+    return values[0] == ~values[1] ? 0 : refuse_difference(store);
 }
 
 static int
