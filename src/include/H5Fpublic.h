@@ -149,7 +149,7 @@ H5_DLL herr_t H5Fclose_async(const char *app_file, const char *app_func, unsigne
 /* Removes an HDF5 file that is not open. Collective. */
 H5_DLL herr_t H5Fdelete(const char *filename, hid_t fapl_id);
 
-/* Whether the file is one that this access list can open. */
+/* Whether the file is one that this access list can open. Collective if the list is for MPI-IO. */
 H5_DLL htri_t H5Fis_accessible(const char *container_name, hid_t fapl_id);
 
 /* Show another file's root in the place of a group, and stop that. Nothing is stored. */
@@ -159,7 +159,7 @@ H5_DLL herr_t H5Funmount(hid_t loc_id, const char *name);
 /* Lets readers with H5F_ACC_SWMR_READ follow this file from now on. It needs the 1.10 format or later. */
 H5_DLL herr_t H5Fstart_swmr_write(hid_t file_id);
 
-/* A copy of the file's settings. */
+/* A copy of the file's settings. The access list has a duplicate of the communicator, so getting it is collective. */
 H5_DLL hid_t H5Fget_create_plist(hid_t file_id);
 H5_DLL hid_t H5Fget_access_plist(hid_t file_id);
 
@@ -182,7 +182,7 @@ H5_DLL herr_t H5Fget_info2(hid_t obj_id, H5F_info2_t *file_info);
 H5_DLL herr_t H5Fget_filesize(hid_t file_id, hsize_t *size);
 H5_DLL herr_t H5Fget_eoa(hid_t file_id, haddr_t *eoa);
 
-/* Moves that end to increment bytes past the greater of the two. */
+/* Moves that end to increment bytes past the greater of the two. Collective. */
 H5_DLL herr_t H5Fincrement_filesize(hid_t file_id, hsize_t increment);
 
 /* The bytes within the file that are known to be free, and their runs. Without sect_info, the second only counts. */
@@ -195,14 +195,14 @@ H5_DLL ssize_t H5Fget_file_image(hid_t file_id, void *buf_ptr, size_t buf_len);
 /* Points at the driver's own handle, such as a file descriptor or an MPI_File. */
 H5_DLL herr_t H5Fget_vfd_handle(hid_t file_id, hid_t fapl, void **file_handle);
 
-/* H5Pset_libver_bounds for the objects that an open file gets from now on. */
+/* H5Pset_libver_bounds for the objects that an open file gets from now on. Collective. */
 H5_DLL herr_t H5Fset_libver_bounds(hid_t file_id, H5F_libver_t low, H5F_libver_t high);
 
-/* Whether new datasets get headers without spare room for attributes. */
+/* Whether new datasets get headers without spare room for attributes. Setting it is collective. */
 H5_DLL herr_t H5Fset_dset_no_attrs_hint(hid_t file_id, hbool_t minimize);
 H5_DLL herr_t H5Fget_dset_no_attrs_hint(hid_t file_id, hbool_t *minimize);
 
-/* Rewrites the superblock and its extension in a form that HDF5 1.8 reads. */
+/* Rewrites the superblock and its extension in a form that HDF5 1.8 reads. Collective. */
 H5_DLL herr_t H5Fformat_convert(hid_t fid);
 
 /* Closes the files that were kept open for external links. */

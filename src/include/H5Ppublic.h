@@ -239,7 +239,10 @@ H5_DLL herr_t H5Pcopy_prop(hid_t dst_id, hid_t src_id, const char *name);
 H5_DLL herr_t H5Pset(hid_t plist_id, const char *name, const void *value);
 H5_DLL herr_t H5Pget(hid_t plist_id, const char *name, void *value);
 
-/* Whether a list or class has a property, its size, how many there are, and a call for each. */
+/*
+ * Whether a list or class has a property, its size, how many there are, and a call for each. H5Piterate leaves idx at
+ * the property that stopped it.
+ */
 H5_DLL htri_t H5Pexist(hid_t plist_id, const char *name);
 H5_DLL herr_t H5Pget_size(hid_t id, const char *name, size_t *size);
 H5_DLL herr_t H5Pget_nprops(hid_t id, size_t *nprops);

@@ -5,15 +5,15 @@
  * - A negative result means failure, and the thread's error stack says why. An htri_t is otherwise 0 for no and
  *   positive for yes.
  * - A returned ID is the caller's to close. H5P_DEFAULT may stand for any property list.
- * - A call that copies text into (buffer, size) returns the text's whole length without the final zero, so a NULL
- *   buffer asks how much room it needs.
+ * - A call that copies text into (buffer, size) and returns an ssize_t gives the text's whole length without the final
+ *   zero, so a NULL buffer asks how much room it needs.
  * - A path is relative to the ID before it, unless it starts with a slash. A _by_idx call takes the nth link or
  *   attribute of the given index and order.
  * - An iteration goes on while its callback returns 0, and returns the first other value. An index argument says where
  *   to start, and is left at the place to go on from.
  * - An _async call is its plain twin with an event set; in HDF5 files it has finished when it returns.
  * - In a file that is open through MPI-IO, a call marked "collective" is made by all ranks, in the same order and with
- *   the same arguments. The others are independent.
+ *   the same arguments. So are its older forms, and whatever else opens or closes the file. The rest are independent.
  * - Any thread may make any call.
  */
 #ifndef HDF5_H
