@@ -147,7 +147,10 @@ struct header_view *header_view_load(struct container *container, haddr_t addr);
 struct block *header_chunk_block(struct header_view *view, const struct header_chunk *chunk);
 /* Lists a chunk after the last one, without looking at its messages. */
 struct header_chunk *header_chunk_add(struct header_view *view, struct header_chunk *parent, struct block *block);
-/* As object_header_next, but shared messages stay references. */
+/*
+ * The next message of the type: 1, or 0 at the end. Start with a zeroed message, and change nothing meanwhile. Shared
+ * messages stay references.
+ */
 int header_next_stored(struct header_view *view, enum message_type type, struct message *message);
 
 /* header_edit.c. These store and drop bytes as they are, taking and releasing no shares. */

@@ -176,19 +176,13 @@ object_header_settings(const struct object_header *header, struct ocpl *out)
 }
 
 int
-object_header_next(struct object_header *header, enum message_type type, struct message *message)
-{
-    int found = header_next_stored(header_view(header), type, message);
-    if (found > 0 && message->flags & MESSAGE_IS_SHARED && type != MESSAGE_UNKNOWN)
-        TRY(shared_message_resolve(header->container, message));
-    return found;
-}
-
-int
 object_header_find(struct object_header *header, enum message_type type, struct message *out)
 {
     out->chunk = NULL;
-    return object_header_next(header, type, out);
+    int found = header_next_stored(header_view(header), type, out);
+    if (found > 0 && out->flags & MESSAGE_IS_SHARED && type != MESSAGE_UNKNOWN)
+        TRY(shared_message_resolve(header->container, out));
+    return found;
 }
 
 int
@@ -226,27 +220,21 @@ supersede(struct header_view *view, const struct message *stored, const struct m
 }
 
 static int
-put(struct header_view *view, struct message message, bool replaces)
+put(struct header_view *view, struct message message)
 {
     uint8_t reference[SHARED_REFERENCE_MAX_NBYTES];
     TRY(header_check_size(view, message.committed ? 0 : message.nbytes));
     TRY(shared_message_take(view->header.container, &message, reference));
     struct message stored;
-    int found = replaces ? find_stored(view, message_type_known(message.type), &stored) : 0;
+    int found = find_stored(view, message_type_known(message.type), &stored);
     TRY(found);
     return found ? supersede(view, &stored, &message) : header_insert(view, &message);
 }
 
 int
-object_header_append(struct object_header *header, const struct message *message)
-{
-    return WHOLE(header->container, put(header_view(header), *message, false));
-}
-
-int
 object_header_write(struct object_header *header, const struct message *message)
 {
-    return WHOLE(header->container, put(header_view(header), *message, true));
+    return WHOLE(header->container, put(header_view(header), *message));
 }
 
 static int

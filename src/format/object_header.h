@@ -117,8 +117,6 @@ object_header_has(const struct object_header *header, enum message_type type)
 int object_header_find(struct object_header *header, enum message_type type, struct message *out);
 /* As object_header_find, and none is an error. Gives a cursor over the message. */
 int object_header_read(struct object_header *header, enum message_type type, struct cursor *out);
-/* The next message of the type: 1, or 0 at the end. Start with a zeroed message, and change nothing meanwhile. */
-int object_header_next(struct object_header *header, enum message_type type, struct message *message);
 
 static inline struct cursor
 message_cursor(const struct object_header *header, const struct message *message)
@@ -133,7 +131,6 @@ message_from(enum message_type type, unsigned flags, const struct encoder *encod
     return (struct message){.type = type, .flags = flags, .bytes = encoded->bytes, .nbytes = encoded->nbytes};
 }
 
-int object_header_append(struct object_header *header, const struct message *message);
 /* Replaces the first message of that type, or appends. Writing the bytes that are there changes nothing. */
 int object_header_write(struct object_header *header, const struct message *message);
 /* Removes every message of the type; there need be none. */

@@ -32,8 +32,6 @@ struct user_property {
 /* The origin's description for a value that stands alone. */
 struct property user_property_described(const struct user_property *property);
 
-/* The index at which the name is, or would be inserted: they are kept in order. */
-size_t user_properties_search(const struct user_properties *properties, const char *name);
 /* NULL, with no error, if it is not there. Valid until the next change. */
 struct user_property *user_properties_find(const struct user_properties *properties, const char *name);
 /* Adds a copy, whose name must be new. These run no callback but compare. */

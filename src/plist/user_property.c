@@ -19,7 +19,8 @@ user_property_release(const struct user_property *property)
     free(property->value);
 }
 
-size_t
+/* The index at which the name is, or would be inserted: they are kept in order. */
+static size_t
 user_properties_search(const struct user_properties *properties, const char *name)
 {
     size_t low = 0, high = properties->count;

@@ -96,14 +96,6 @@ io_write(struct store *store, H5FD_mem_t type, haddr_t addr, size_t nbytes, cons
 }
 
 int
-io_write_zeros(struct store *store, haddr_t addr, size_t nbytes)
-{
-    AUTO_FREE void *zeros = memory_zeroed(nbytes, 1);
-    TRY_POINTER(zeros);
-    return io_write(store, H5FD_MEM_SUPER, addr, nbytes, zeros);
-}
-
-int
 io_set_end(struct store *store, haddr_t end)
 {
     TRY(driver_set_eoa(store->file, H5FD_MEM_SUPER, store->base + end));

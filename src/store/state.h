@@ -137,7 +137,6 @@ int io_read_extents(struct store *store, H5FD_mem_t type, const struct extent *e
 int io_write_extents(struct store *store, H5FD_mem_t type, const struct extent *extents, size_t count, bool collective);
 int io_read(struct store *store, H5FD_mem_t type, haddr_t addr, size_t nbytes, void *out);
 int io_write(struct store *store, H5FD_mem_t type, haddr_t addr, size_t nbytes, const void *bytes);
-int io_write_zeros(struct store *store, haddr_t addr, size_t nbytes);
 int io_set_end(struct store *store, haddr_t end);
 /* Collective, and agreed. Waits for the device if the store is to survive a power loss. */
 int io_barrier(struct store *store, int status);
