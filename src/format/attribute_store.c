@@ -254,7 +254,7 @@ walk_begin(struct container *container, haddr_t object, H5_index_t index, H5_ite
     struct named_store store;
     TRY(attributes_open(container, object, &store));
     struct listing_source source = {&store.view->listings[NAMED_ATTRIBUTES], list_attributes, &store};
-    return listing_walk_init(walk, &source, named_store_listing_key(&store, index, order), order);
+    return named_walk_init(walk, store.view, &source, named_store_listing_key(&store, index, order), order);
 }
 
 int

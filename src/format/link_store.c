@@ -376,8 +376,8 @@ walk_begin(struct container *container, haddr_t group, H5_index_t index, H5_iter
     if (index == H5_INDEX_CRT_ORDER && !links.named.tracks_order)
         return FAIL(SYM, NOTFOUND, "creation order not tracked for links in group");
     enum listing_key key = links.is_table ? LISTING_BY_STORAGE : named_store_listing_key(&links.named, index, order);
-    return listing_walk_init(walk, &(struct listing_source){&links.view->listings[NAMED_LINKS], list_links, &links},
-                             key, order);
+    return named_walk_init(
+        walk, links.view, &(struct listing_source){&links.view->listings[NAMED_LINKS], list_links, &links}, key, order);
 }
 
 /* 1, or 0 if the link has been removed. Its value is appended to the buffer. */

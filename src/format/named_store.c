@@ -442,11 +442,22 @@ named_store_listing_key(const struct named_store *store, H5_index_t index, H5_it
 }
 
 int
+named_walk_init(struct listing_walk *walk, struct header_view *view, const struct listing_source *source,
+                enum listing_key key, H5_iter_order_t order)
+{
+    TRY(listing_walk_init(walk, source, key, order));
+    store_favour(view->header.container->store, view->block);
+    return 0;
+}
+
+int
 named_walk_settle(struct container *container, haddr_t header, hsize_t step)
 {
     if ((step + 1) % STEPS_BETWEEN_SETTLING)
         return 0;
-    TRY_POINTER(object_header_load(container, header));
+    struct object_header *loaded = object_header_load(container, header);
+    TRY_POINTER(loaded);
+    store_favour(container->store, header_view(loaded)->block);
     store_settle(container->store);
     return 0;
 }

@@ -66,6 +66,9 @@ int named_store_erase(struct named_store *store, const struct named_item *item, 
 
 /* How a listing must be sorted. The native order is that of storage, or of an index of creation orders. */
 enum listing_key named_store_listing_key(const struct named_store *store, H5_index_t index, H5_iter_order_t order);
+/* As listing_walk_init. The header, which has the listing, then outlasts the blocks that were read to make it. */
+int named_walk_init(struct listing_walk *walk, struct header_view *view, const struct listing_source *source,
+                    enum listing_key key, H5_iter_order_t order);
 /* Settles the store now and then during a walk, in such a way that the header keeps its listing. */
 int named_walk_settle(struct container *container, haddr_t header, hsize_t step);
 

@@ -359,7 +359,11 @@ site_find(const struct location *from, const char *path, hid_t lcpl_id, hid_t la
         TRY(check_path(path));
         TRY_POINTER(lcpl = lcpl_from_id(lcpl_id));
         TRY_POINTER(path = find_free_name(from, path, lcpl->create_parents, lapl_id, &out->group));
-        TRY(name_join("", path, path + strlen(path), &out->names));
+        const size_t length = strcspn(path, "/");
+        if (!path[length] && length < sizeof out->short_name)
+            out->names = memcpy(out->short_name, path, length + 1);
+        else
+            TRY(name_join("", path, path + strlen(path), &out->names));
     } else {
         out->group = (struct location){.file = file_retain(from->file), .addr = from->addr};
     }

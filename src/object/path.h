@@ -46,6 +46,7 @@ struct site {
     struct location group; /* the deepest group that exists; a new object belongs in group.file */
     char *names;           /* of the groups still to be made and of the link, between slashes; NULL if anonymous */
     hid_t lcpl_id;
+    char short_name[40]; /* holds the names if they are one short one */
 };
 
 /* Changes nothing. Fails unless the file is writable and the name is free. A NULL path is for an anonymous object. */

@@ -114,5 +114,6 @@ void
 site_release(struct site *site)
 {
     location_release(&site->group);
-    free(site->names);
+    if (site->names != site->short_name)
+        free(site->names);
 }

@@ -447,6 +447,17 @@ evict(struct block_cache *cache, size_t limit)
 }
 
 void
+store_favour(struct store *store, struct block *block)
+{
+    struct cached_block *cached = cached_of(block);
+    if (cached->is_dirty || cached->is_dropped)
+        return;
+    cached->was_used = true;
+    list_remove(&store->blocks.clean, cached);
+    list_append(&store->blocks.clean, cached);
+}
+
+void
 store_settle(struct store *store)
 {
     struct block_cache *cache = &store->blocks;

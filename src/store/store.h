@@ -100,6 +100,8 @@ uint64_t store_mark(const struct store *store);
 int store_guard(struct store *store, uint64_t mark, int status);
 void store_poison(struct store *store);
 
+/* Makes a block the last one to be evicted, for now. */
+void store_favour(struct store *store, struct block *block);
 /* Evicts clean blocks above the cache's limit. Independent. */
 void store_settle(struct store *store);
 /* Ends an operation that changed metadata, on every rank: settles, and commits if changed blocks have passed their

@@ -1,5 +1,6 @@
 #include "vol/vol.h"
 
+#include "base/spares.h"
 #include "object/file.h"
 #include "type/handle.h"
 #include "vol/connector.h"
@@ -7,6 +8,8 @@
 
 /* The types of ID whose object is a struct vol_object, in the order in which they are closed. */
 static const H5I_type_t object_types[] = {H5I_ATTR, H5I_DATASET, H5I_GROUP, H5I_FILE};
+
+static struct spares spare_objects;
 
 struct vol_object *
 vol_wrong_id(H5I_type_t type)
@@ -68,7 +71,7 @@ vol_native_object(hid_t id)
 struct vol_object *
 vol_object_create(struct connector *connector, void *data)
 {
-    struct vol_object *object = memory_allocate(1, sizeof *object);
+    struct vol_object *object = spares_take(&spare_objects, sizeof *object);
     if (!object)
         return NULL;
     *object = (struct vol_object){data, connector};
@@ -82,7 +85,7 @@ vol_object_destroy(struct vol_object *object)
 {
     if (!object->connector->is_native)
         id_release(object->connector->id, ID_LIBRARY);
-    free(object);
+    spares_give(&spare_objects, object);
 }
 
 struct wrap_context *
