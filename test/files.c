@@ -125,6 +125,23 @@ TEST(user_block_is_left_alone_and_may_be_added_later)
     close(descriptor);
 }
 
+TEST(an_empty_file_opened_for_writing_becomes_a_new_one)
+{
+    herr_t (*const drivers[])(hid_t) = {H5Pset_fapl_sec2, H5Pset_fapl_stdio};
+    for (size_t i = 0; i < COUNT_OF(drivers); i++) {
+        hid_t fapl = OK(H5Pcreate(H5P_FILE_ACCESS));
+        OK(drivers[i](fapl));
+        assert_int_equal(fclose(fopen("empty.h5", "w")), 0);
+        FAILS_WITH(H5Fopen("empty.h5", H5F_ACC_RDONLY, fapl), "file signature not found");
+        hid_t file = OK(H5Fopen("empty.h5", H5F_ACC_RDWR, fapl));
+        OK(H5Gclose(H5Gcreate2(file, "g", H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT)));
+        OK(H5Fclose(file));
+        file = OK(H5Fopen("empty.h5", H5F_ACC_RDWR, fapl));
+        assert_int_equal(H5Lexists(file, "g", H5P_DEFAULT), 1);
+        OK(H5Fclose(file) | H5Pclose(fapl));
+    }
+}
+
 TEST(bad_files_are_named_as_such)
 {
     FAILS_WITH(H5Fopen("missing.h5", H5F_ACC_RDONLY, H5P_DEFAULT), "errno = 2");
@@ -349,6 +366,7 @@ main(void)
         cmocka_unit_test(settings_choose_the_superblock_and_come_back),
         cmocka_unit_test(addresses_and_lengths_of_any_width),
         cmocka_unit_test(user_block_is_left_alone_and_may_be_added_later),
+        cmocka_unit_test(an_empty_file_opened_for_writing_becomes_a_new_one),
         cmocka_unit_test(bad_files_are_named_as_such),
         cmocka_unit_test(one_file_opened_twice_is_shared),
         cmocka_unit_test(close_degrees),

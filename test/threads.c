@@ -1,7 +1,9 @@
 /* Any call from any thread. Threads count their faults, because cmocka's assertions belong to the main thread. */
 #include <pthread.h>
+#include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -208,6 +210,50 @@ fail_in_own_way(void *number)
     return NULL;
 }
 
+/* A read that touches the guarded page stays in this handler until another thread has finished a read of its own. */
+static struct {
+    void *page;
+    atomic_bool is_stopped, was_overtaken, gave_up;
+} guard;
+
+static void
+wait_to_be_overtaken(int number __attribute__((unused)))
+{
+    guard.is_stopped = true;
+    for (int i = 0; i < 20000 && !guard.was_overtaken; i++)
+        nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+    guard.gave_up = !guard.was_overtaken;
+    mprotect(guard.page, CHUNK * sizeof(int), PROT_READ | PROT_WRITE);
+}
+
+static void *
+overtake(void *unused)
+{
+    while (!guard.is_stopped)
+        usleep(100);
+    EXPECT(reads_right(shared[1], CHUNK));
+    guard.was_overtaken = true;
+    return unused;
+}
+
+TEST(a_read_finishes_while_another_is_under_way)
+{
+    file = OK(H5Fcreate("at-once.h5", H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT));
+    OK(H5Dclose(make_dataset(file, "0", CHUNK, true)) | H5Dclose(make_dataset(file, "1", CHUNK, true)));
+    shared[0] = OK(H5Dopen2(file, "0", H5P_DEFAULT));
+    shared[1] = OK(H5Dopen2(file, "1", H5P_DEFAULT));
+    guard.page = mmap(NULL, CHUNK * sizeof(int), PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    struct sigaction before;
+    OK(sigaction(SIGSEGV, &(struct sigaction){.sa_handler = wait_to_be_overtaken}, &before));
+    pthread_t other;
+    assert_int_equal(pthread_create(&other, NULL, overtake, NULL), 0);
+    OK(H5Dread(shared[0], H5T_NATIVE_INT, H5S_ALL, H5S_ALL, H5P_DEFAULT, guard.page));
+    pthread_join(other, NULL);
+    OK(sigaction(SIGSEGV, &before, NULL));
+    assert_true(!guard.gave_up && !faults && ((int *)guard.page)[CHUNK - 1] == CHUNK - 1);
+    OK(munmap(guard.page, CHUNK * sizeof(int)) | H5Dclose(shared[0]) | H5Dclose(shared[1]) | H5Fclose(file));
+}
+
 TEST(each_thread_has_its_own_errors)
 {
     OK(H5Eclear2(H5E_DEFAULT));
@@ -247,6 +293,7 @@ main(void)
         cmocka_unit_test(threads_build_one_file),
         cmocka_unit_test(reads_are_right_while_datasets_shrink_and_close),
         cmocka_unit_test(a_child_does_not_wait_for_its_parents_readers),
+        cmocka_unit_test(a_read_finishes_while_another_is_under_way),
         cmocka_unit_test(each_thread_has_its_own_errors),
         cmocka_unit_test(a_connector_can_hold_the_lock),
     };

@@ -231,6 +231,9 @@ shared_open(H5FD_t *driver, const char *name, unsigned flags, hid_t fcpl_id, hid
     if (!(unused->container.store = store_open(driver, name, flags, fapl)))
         return NULL;
     struct shared_file *shared = TAKE(unused);
+    /* As in stock, an empty file that is opened for writing becomes a new one: programs pass temporary files. */
+    if (flags & ACCESS_WRITE && !(flags & ACCESS_CREATE) && store_file_size(shared->container.store) == 0)
+        flags |= ACCESS_CREATE;
     shared->flags = flags & (ACCESS_WRITE | ACCESS_SWMR);
     shared->number = driver->fileno;
     shared->close_degree = close_degree_for(fapl, driver);

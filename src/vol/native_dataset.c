@@ -76,8 +76,8 @@ static void
 describe_chunk(const struct storage *storage, const struct chunk_record *record, unsigned *filter_mask, haddr_t *addr,
                hsize_t *nbytes)
 {
-    if (filter_mask && record->addr != HADDR_UNDEF)
-        *filter_mask = record->filter_mask;
+    if (filter_mask)
+        *filter_mask = record->addr == HADDR_UNDEF ? 0 : record->filter_mask;
     if (addr)
         *addr = absolute(storage, record->addr);
     if (nbytes)
