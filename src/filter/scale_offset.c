@@ -3,8 +3,7 @@
  * Floating-point distances are first multiplied by a power of ten and rounded. All ones stands for the fill value.
  *
  * A stream is a head of 21 bytes (the bits of a code in 4, the number 8 in 1, the minimum in 8, zeros) and then the
- * codes in bits / 8 + 1 bytes. Codes as wide as an element are the elements themselves, little-endian. We read those,
- * but HDF5 1.14.6 does not, so such a chunk of ours skips the filter.
+ * codes in bits / 8 + 1 bytes. HDF5 1.14.6 refuses codes as wide as an element, so such a chunk skips the filter.
  */
 #include <math.h>
 
@@ -222,17 +221,14 @@ scale_offset_reverse(struct pass *pass)
     scaling.nbits = (unsigned)load_uint(pass->in, 4);
     scaling.minimum = load_uint(pass->in + 5, MIN(pass->in[4], 8));
     struct bit_reader reader = {pass->in + HEAD_NBYTES, pass->in_nbytes - HEAD_NBYTES, 0};
+    if (scaling.nbits == 8 * scaling.nbytes)
+        return FAIL(PLINE, UNSUPPORTED,
+                    "the scale-offset codes are as wide as the elements, which HDF5 1.14.6 does not read");
     if (scaling.nbits > 8 * scaling.nbytes || reader.nbytes < divide_up((uint64_t)scaling.nelements * scaling.nbits, 8))
         return FAIL(PLINE, READERROR, "the scale-offset stream cannot hold codes of %u bits", scaling.nbits);
     uint8_t *out;
     TRY_POINTER(out = pass_output(pass, pass->chunk_nbytes));
     const struct scaling fixed = scaling;
-    if (fixed.nbits == 8 * fixed.nbytes) {
-        for (size_t at = 0; at < pass->chunk_nbytes; at += fixed.nbytes)
-            store_ordered(out + at, fixed.nbytes, fixed.is_big_endian,
-                          load_uint(pass->in + HEAD_NBYTES + at, fixed.nbytes));
-        return 0;
-    }
     for (size_t i = 0; i < fixed.nelements; i++) {
         uint64_t code = fixed.nbits ? bits_get(&reader, fixed.nbits) : 0;
         uint64_t bits = fixed.has_fill && code == low_bits(fixed.nbits) ? fixed.fill
