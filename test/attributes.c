@@ -9,6 +9,17 @@ value_of(hid_t attribute)
     return value;
 }
 
+TEST(a_link_creation_list_gives_a_names_encoding_too)
+{
+    hid_t file = new_file("encoding.h5"), space = OK(H5Screate(H5S_SCALAR)), lcpl = OK(H5Pcreate(H5P_LINK_CREATE));
+    OK(H5Pset_char_encoding(lcpl, H5T_CSET_UTF8));
+    hid_t attribute = OK(H5Acreate2(file, "a", H5T_NATIVE_INT, space, lcpl, DEF));
+    H5A_info_t info;
+    OK(H5Aget_info(attribute, &info));
+    assert_int_equal(info.cset, H5T_CSET_UTF8);
+    OK(H5Aclose(attribute) | H5Pclose(lcpl) | H5Sclose(space) | H5Fclose(file));
+}
+
 TEST(handles_of_one_attribute_agree)
 {
     hid_t file = new_file("handles.h5"), space = OK(H5Screate(H5S_SCALAR));
@@ -175,6 +186,7 @@ int
 main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_link_creation_list_gives_a_names_encoding_too),
         cmocka_unit_test(handles_of_one_attribute_agree),
         cmocka_unit_test(an_attribute_keeps_its_object_and_file),
         cmocka_unit_test(shapes_and_encodings_are_kept),

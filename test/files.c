@@ -142,6 +142,19 @@ TEST(an_empty_file_opened_for_writing_becomes_a_new_one)
     }
 }
 
+TEST(opening_can_create_a_missing_file_and_keeps_another)
+{
+    for (int round = 0; round < 2; round++) {
+        hid_t file = OK(H5Fopen("either.h5", H5F_ACC_RDWR | H5F_ACC_CREAT, H5P_DEFAULT));
+        assert_int_equal(H5Lexists(file, "link", H5P_DEFAULT), round);
+        OK(round ? 0 : H5Lcreate_soft("/", file, "link", H5P_DEFAULT, H5P_DEFAULT));
+        OK(H5Fclose(file));
+    }
+    patch("other.txt", 0, "text", 4);
+    FAILS_WITH(H5Fopen("other.txt", H5F_ACC_RDWR | H5F_ACC_CREAT, H5P_DEFAULT), "file signature not found");
+    assert_int_equal(size_of("other.txt"), 4);
+}
+
 TEST(bad_files_are_named_as_such)
 {
     FAILS_WITH(H5Fopen("missing.h5", H5F_ACC_RDONLY, H5P_DEFAULT), "errno = 2");
@@ -367,6 +380,7 @@ main(void)
         cmocka_unit_test(addresses_and_lengths_of_any_width),
         cmocka_unit_test(user_block_is_left_alone_and_may_be_added_later),
         cmocka_unit_test(an_empty_file_opened_for_writing_becomes_a_new_one),
+        cmocka_unit_test(opening_can_create_a_missing_file_and_keeps_another),
         cmocka_unit_test(bad_files_are_named_as_such),
         cmocka_unit_test(one_file_opened_twice_is_shared),
         cmocka_unit_test(close_degrees),

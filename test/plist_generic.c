@@ -322,7 +322,8 @@ TEST(the_librarys_properties_have_names_too)
 
 TEST(the_librarys_own_lists_and_classes_cannot_be_closed)
 {
-    FAILS(H5Pclose(H5P_FILE_ACCESS_DEFAULT));
+    OK(H5Pclose(H5P_FILE_ACCESS_DEFAULT));
+    assert_int_equal(H5Pexist(H5P_FILE_ACCESS_DEFAULT, "sieve_buf_size"), 1);
     FAILS(H5Pclose_class(H5P_FILE_ACCESS));
     FAILS(H5Pclose(H5P_FILE_ACCESS));
     OK(H5Pclose(H5P_DEFAULT));

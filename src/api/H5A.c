@@ -28,12 +28,19 @@ owner_by_index(hid_t id, const char *name, H5_index_t index, H5_iter_order_t ord
     return place_by_index(id, name, index, order, n, lapl_id, false, place);
 }
 
+/* As in stock, a link creation list serves too: all that matters is the name's encoding. */
+static int
+argument_creation_list(hid_t *id)
+{
+    return plist_find(*id, PLIST_STRING_CREATE) ? 0 : ARGUMENT_LIST(id, ATTRIBUTE_CREATE);
+}
+
 static hid_t
 create_attribute(int status, const struct place *place, const char *name, hid_t type_id, hid_t space_id, hid_t acpl_id,
                  hid_t aapl_id, struct event *event)
 {
     hid_t id = -1;
-    if (status >= 0 && argument_name(name, "attr_name") >= 0 && ARGUMENT_LIST(&acpl_id, ATTRIBUTE_CREATE) >= 0 &&
+    if (status >= 0 && argument_name(name, "attr_name") >= 0 && argument_creation_list(&acpl_id) >= 0 &&
         ARGUMENT_ACCESS_LIST(&aapl_id, ATTRIBUTE_ACCESS, true) >= 0) {
         RECORD_ATTRIBUTE_CALL(H5Acreate, place->id, place_path(place), name);
         void *data = VOL_CALL(place->object, attr_cls.create, &place->params, name, type_id, space_id, acpl_id, aapl_id,

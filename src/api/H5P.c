@@ -2,6 +2,7 @@
 #include "api/arguments.h"
 #include "api/properties.h"
 #include "plist/by_name.h"
+#include "plist/class.h"
 #include "plist/codec.h"
 #include "plist/fapl.h"
 
@@ -35,7 +36,10 @@ H5Pclose(hid_t plist_id)
     if (plist_id == H5P_DEFAULT)
         API_RETURN(0);
     TRY_POINTER(plist_own_settings(plist_id, PLIST_ROOT));
-    TRY(id_release(plist_id, ID_APPLICATION));
+    /* Closing one of the default lists is harmless, as closing H5P_DEFAULT is. */
+    const struct plist *list = plist_find(plist_id, PLIST_ROOT);
+    if (list != plist_defaults[list->class->kind])
+        TRY(id_release(plist_id, ID_APPLICATION));
     API_RETURN(0);
 }
 

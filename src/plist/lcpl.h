@@ -17,7 +17,7 @@ struct lcpl {
     unsigned create_parents;
 };
 
-PLIST_ACCESSOR(acpl, PLIST_ATTRIBUTE_CREATE)
+PLIST_ACCESSOR(strcpl, PLIST_STRING_CREATE)
 PLIST_ACCESSOR(lcpl, PLIST_LINK_CREATE)
 
 #endif

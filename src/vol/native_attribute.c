@@ -52,9 +52,9 @@ native_attribute_create(void *native, const H5VL_loc_params_t *where, const char
 {
     AUTO(owner) owner = {0};
     TRY_OR_NULL(owner_find(native, where, &owner));
-    const struct acpl *acpl = acpl_from_id(acpl_id);
-    const struct space *space = acpl ? space_from_id(space_id) : NULL;
-    return space ? attribute_create(&owner.at, name, type_id, space, acpl->name.encoding) : NULL;
+    const struct strcpl *naming = strcpl_from_id(acpl_id);
+    const struct space *space = naming ? space_from_id(space_id) : NULL;
+    return space ? attribute_create(&owner.at, name, type_id, space, naming->encoding) : NULL;
 }
 
 void *

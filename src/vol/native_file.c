@@ -25,7 +25,15 @@ native_file_create(const char *name, unsigned flags, hid_t fcpl_id, hid_t fapl_i
 void *
 native_file_open(const char *name, unsigned flags, hid_t fapl_id, hid_t dxpl_id UNUSED, void **request UNUSED)
 {
-    return file_open(name, flags, fapl_id);
+    const size_t depth = error_depth();
+    struct file *file = file_open(name, flags, fapl_id);
+    if (file || !(flags & ACCESS_CREATE) || !(flags & ACCESS_WRITE))
+        return file;
+    /* H5F_ACC_CREAT makes a file that is missing. If one is there, the first failure is the one to report. */
+    const size_t failure_depth = error_depth();
+    file = file_create(name, flags & ACCESS_SWMR_WRITE, H5P_DEFAULT, fapl_id);
+    error_rewind(file ? depth : failure_depth);
+    return file;
 }
 
 static bool
