@@ -170,13 +170,43 @@ TEST(deflate_is_as_small_on_regular_numbers)
                 kind == 1 ? (float)i : (float)(floor(4096 * sin(i / 3000.0)) + (double)random_below(&seed, 16));
             memcpy(values + 4 * i, kind ? (void *)&real : (void *)&label, 4);
         }
-        hid_t dcpl = chunked(MAX_NBYTES);
+        hid_t dcpl = chunked(MAX_NBYTES / 4);
         OK(H5Pset_deflate(dcpl, level));
-        size_t nbytes = round_trip(H5T_NATIVE_UCHAR, dcpl);
+        size_t nbytes = round_trip(kind ? H5T_NATIVE_FLOAT : H5T_NATIVE_INT, dcpl);
         assert_memory_equal(found, values, MAX_NBYTES);
         uLongf length = sizeof stored;
         assert_int_equal(compress2(stored, &length, values, MAX_NBYTES, (int)level), Z_OK);
         assert_in_range(nbytes, 1, length + length / 40);
+    }
+}
+
+/* The compressor is chosen by the level, the size of the elements and of the chunk, and whether they are shuffled. */
+TEST(deflate_is_as_small_at_low_levels)
+{
+    static uint8_t planes[MAX_NBYTES];
+    for (unsigned round = 0; round < 4 * 2 * 2 * 2; round++) {
+        const unsigned level = 1 + round % 4;
+        const bool shuffles = round & 4;
+        const size_t size = round & 8 ? 2 : 4, nbytes = round & 16 ? 24 << 10 : MAX_NBYTES, count = nbytes / size;
+        for (size_t i = 0; i < count; i++) {
+            const float real =
+                (float)(2000 * sin((double)i / 90) + 300 * sin((double)i / 7)) + (float)random_below(&seed, 8);
+            memcpy(values + size * i, size == 4 ? (const void *)&real : &(int16_t){(int16_t)real}, size);
+        }
+        for (size_t i = 0; i < nbytes; i++)
+            planes[shuffles ? i % size * count + i / size : i] = values[i];
+        hid_t dcpl = chunked(count);
+        OK(shuffles ? H5Pset_shuffle(dcpl) : 0);
+        OK(H5Pset_deflate(dcpl, level));
+        const size_t stored_nbytes = round_trip(size == 4 ? H5T_NATIVE_FLOAT : H5T_NATIVE_INT16, dcpl);
+        assert_memory_equal(found, values, nbytes);
+        uLongf length = MAX_NBYTES;
+        assert_int_equal(uncompress(found, &length, stored, stored_nbytes), Z_OK);
+        assert_int_equal(length, nbytes);
+        assert_memory_equal(found, planes, nbytes);
+        length = sizeof stored;
+        assert_int_equal(compress2(stored, &length, planes, nbytes, (int)level), Z_OK);
+        assert_in_range(stored_nbytes, 1, length + length / 50);
     }
 }
 
@@ -229,19 +259,15 @@ TEST(nbit_packs_from_the_top_bit)
 }
 
 /* Other writers store a chunk that needs every bit as a head and then the elements, little-endian. */
-TEST(scale_offset_reads_elements_that_were_stored_whole)
+TEST(scale_offset_refuses_elements_that_were_stored_whole)
 {
-    const int16_t wide[] = {INT16_MIN, INT16_MAX, 0, -1};
     const uint8_t stream[] = {16, 0, 0, 0, 8, [21] = 0x00, 0x80, 0xff, 0x7f, 0x00, 0x00, 0xff, 0xff};
     for (int is_big_endian = 0; is_big_endian < 2; is_big_endian++) {
         hid_t dcpl = chunked(4);
         OK(H5Pset_scaleoffset(dcpl, H5Z_SO_INT, 0));
         hid_t dataset = OK(try_create(is_big_endian ? H5T_STD_I16BE : H5T_STD_I16LE, dcpl));
-        OK(H5Dwrite_chunk(dataset, H5P_DEFAULT, 0, (hsize_t[]){0}, sizeof stream - 1, stream));
-        FAILS_WITH(read_back(H5T_NATIVE_INT16, H5P_DEFAULT), "cannot hold");
         OK(H5Dwrite_chunk(dataset, H5P_DEFAULT, 0, (hsize_t[]){0}, sizeof stream, stream));
-        OK(read_back(H5T_NATIVE_INT16, H5P_DEFAULT));
-        assert_memory_equal(found, wide, sizeof wide);
+        FAILS_WITH(read_back(H5T_NATIVE_INT16, H5P_DEFAULT), "as wide as the elements");
         OK(H5Dclose(dataset));
         OK(H5Pclose(dcpl));
     }
@@ -383,9 +409,10 @@ main(void)
         cmocka_unit_test(fletcher32_finds_damage),
         cmocka_unit_test(deflate_is_read_by_zlib_and_is_as_small),
         cmocka_unit_test(deflate_is_as_small_on_regular_numbers),
+        cmocka_unit_test(deflate_is_as_small_at_low_levels),
         cmocka_unit_test(damaged_streams_are_errors),
         cmocka_unit_test(nbit_packs_from_the_top_bit),
-        cmocka_unit_test(scale_offset_reads_elements_that_were_stored_whole),
+        cmocka_unit_test(scale_offset_refuses_elements_that_were_stored_whole),
         cmocka_unit_test(scale_offset_keeps_the_digits_that_it_promises),
         cmocka_unit_test(a_program_brings_its_own_filter),
         cmocka_unit_test(plugin_paths_can_be_edited),

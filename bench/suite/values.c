@@ -7,21 +7,28 @@ enum whole {
     PLAIN,
     SMALL_CHUNKS,
     GZIP,
+    GZIP_LEVEL_1,
     TO_DOUBLE,
     TO_SHORT,
     TO_BIG_ENDIAN
 };
 
+enum filters {
+    UNFILTERED,
+    SHUFFLE_AND_LEVEL_4,
+    LEVEL_1
+};
+
 static hid_t
 create_dataset(hid_t file, const char *name, hid_t type, int ndims, const hsize_t *dims, const hsize_t *chunk,
-               bool compresses)
+               enum filters filters)
 {
     hid_t space = MUST(H5Screate_simple(ndims, dims, dims[0] ? NULL : (hsize_t[]){H5S_UNLIMITED, dims[ndims - 1]}));
     hid_t dcpl = MUST(H5Pcreate(H5P_DATASET_CREATE));
     if (chunk)
         MUST(H5Pset_chunk(dcpl, ndims, chunk));
-    if (compresses)
-        MUST(H5Pset_shuffle(dcpl) | H5Pset_deflate(dcpl, 4));
+    if (filters)
+        MUST(filters == LEVEL_1 ? H5Pset_deflate(dcpl, 1) : H5Pset_shuffle(dcpl) | H5Pset_deflate(dcpl, 4));
     hid_t dataset = MUST(H5Dcreate2(file, name, type, space, H5P_DEFAULT, dcpl, H5P_DEFAULT));
     MUST(H5Sclose(space) | H5Pclose(dcpl));
     return dataset;
@@ -36,12 +43,12 @@ close_both(hid_t dataset, hid_t file)
 
 /* Times writing a whole one-dimensional dataset and reading it back. */
 static void
-write_and_read(hid_t memory_type, hid_t file_type, hsize_t count, hsize_t chunk, bool compresses, const void *values,
-               void *read_back)
+write_and_read(hid_t memory_type, hid_t file_type, hsize_t count, hsize_t chunk, enum filters filters,
+               const void *values, void *read_back)
 {
     hid_t file = create_file();
     double started = start_clock();
-    hid_t dataset = create_dataset(file, "values", file_type, 1, &count, chunk ? &chunk : NULL, compresses);
+    hid_t dataset = create_dataset(file, "values", file_type, 1, &count, chunk ? &chunk : NULL, filters);
     MUST(H5Dwrite(dataset, memory_type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values));
     close_both(dataset, file);
     report("write", started);
@@ -56,11 +63,12 @@ write_and_read(hid_t memory_type, hid_t file_type, hsize_t count, hsize_t chunk,
 static void
 run_whole(int variant)
 {
+    const enum filters filters = variant == GZIP ? SHUFFLE_AND_LEVEL_4 : variant == GZIP_LEVEL_1 ? LEVEL_1 : UNFILTERED;
     const size_t count = scaled(variant == PLAIN          ? 64 << 20
                                 : variant == SMALL_CHUNKS ? 1600000
-                                : variant == GZIP         ? 8 << 20
+                                : filters                 ? 8 << 20
                                                           : 16 << 20);
-    const hid_t file_types[] = {H5T_NATIVE_FLOAT,  H5T_NATIVE_FLOAT, H5T_NATIVE_FLOAT,
+    const hid_t file_types[] = {H5T_NATIVE_FLOAT,  H5T_NATIVE_FLOAT, H5T_NATIVE_FLOAT, H5T_NATIVE_FLOAT,
                                 H5T_NATIVE_DOUBLE, H5T_NATIVE_SHORT, H5T_IEEE_F32BE};
     union {
         float real;
@@ -70,13 +78,13 @@ run_whole(int variant)
         if (variant == TO_SHORT)
             values[i].whole = (int)(i % 30011);
         else
-            values[i].real = variant == GZIP ? field_value(i) : (float)i;
+            values[i].real = filters ? field_value(i) : (float)i;
     }
     write_and_read(variant == TO_SHORT ? H5T_NATIVE_INT : H5T_NATIVE_FLOAT, file_types[variant], count,
                    variant == SMALL_CHUNKS ? 16
-                   : variant == GZIP       ? 1 << 16
+                   : filters               ? 1 << 16
                                            : 0,
-                   variant == GZIP, values, read_back);
+                   filters, values, read_back);
     VERIFY(memcmp((void *)values, (void *)read_back, count * sizeof *values) == 0);
     free(values);
     free(read_back);
@@ -110,7 +118,7 @@ run_compound(int variant __attribute__((unused)))
     for (size_t i = 0; i < count; i++)
         values[i] = (struct particle){(double)i, 0.5, -(double)i, (float)(i % 7), (int)i};
     hid_t in_memory = particle_type(false), stored = particle_type(true);
-    write_and_read(in_memory, stored, count, 0, false, values, read_back);
+    write_and_read(in_memory, stored, count, 0, UNFILTERED, values, read_back);
     VERIFY(memcmp((void *)values, (void *)read_back, count * sizeof *values) == 0);
     MUST(H5Tclose(in_memory) | H5Tclose(stored));
     free(values);
@@ -130,7 +138,7 @@ run_strings(int variant __attribute__((unused)))
         snprintf(values[i] = texts + i * TEXT_NBYTES, TEXT_NBYTES, "sample %0*zu", (int)(i % 30), i);
     hid_t type = MUST(H5Tcopy(H5T_C_S1));
     MUST(H5Tset_size(type, H5T_VARIABLE));
-    write_and_read(type, type, count, 0, false, values, read_back);
+    write_and_read(type, type, count, 0, UNFILTERED, values, read_back);
     for (size_t i = 0; i < count; i++) {
         VERIFY(strcmp(values[i], read_back[i]) == 0);
         H5free_memory(read_back[i]);
@@ -155,7 +163,7 @@ run_rows(int appends)
         const double started = start_clock();
         hid_t dataset =
             is_write ? create_dataset(file, "rows", H5T_NATIVE_DOUBLE, 2, (hsize_t[]){appends ? 0 : count, WIDTH},
-                                      appends ? (hsize_t[]){256, WIDTH} : NULL, false)
+                                      appends ? (hsize_t[]){256, WIDTH} : NULL, UNFILTERED)
                      : MUST(H5Dopen2(file, "rows", H5P_DEFAULT));
         hid_t space = MUST(H5Dget_space(dataset));
         for (hsize_t i = 0; i < count; i++) {
@@ -196,7 +204,7 @@ run_selections(int variant __attribute__((unused)))
     for (size_t i = 0; i < side * side; i++)
         values[i] = (int)i;
     hid_t file = create_file(),
-          dataset = create_dataset(file, "grid", H5T_NATIVE_INT, 2, dims, (hsize_t[]){128, 128}, false);
+          dataset = create_dataset(file, "grid", H5T_NATIVE_INT, 2, dims, (hsize_t[]){128, 128}, UNFILTERED);
     MUST(H5Dwrite(dataset, H5T_NATIVE_INT, H5S_ALL, H5S_ALL, H5P_DEFAULT, values));
     close_both(dataset, file);
     hid_t space = MUST(H5Screate_simple(2, dims, NULL));
@@ -241,9 +249,9 @@ run_threads(int variant __attribute__((unused)))
     struct reader readers[2];
     hid_t file = create_file();
     for (int i = 0; i < 2; i++) {
-        readers[i] = (struct reader){
-            .dataset = create_dataset(file, i ? "b" : "a", H5T_NATIVE_FLOAT, 1, &count, (hsize_t[]){1 << 16}, true),
-            .values = allocate(count, sizeof *values)};
+        readers[i] = (struct reader){.dataset = create_dataset(file, i ? "b" : "a", H5T_NATIVE_FLOAT, 1, &count,
+                                                               (hsize_t[]){1 << 16}, SHUFFLE_AND_LEVEL_4),
+                                     .values = allocate(count, sizeof *values)};
         MUST(H5Dwrite(readers[i].dataset, H5T_NATIVE_FLOAT, H5S_ALL, H5S_ALL, H5P_DEFAULT, values));
         MUST(H5Dclose(readers[i].dataset));
     }
@@ -274,6 +282,7 @@ const struct bench_case value_cases[] = {
     {"selections", run_selections, 0},
     {"small chunks", run_whole, SMALL_CHUNKS},
     {"gzip", run_whole, GZIP},
+    {"gzip level 1", run_whole, GZIP_LEVEL_1},
     {"gzip in two threads", run_threads, 0},
     {"float to double", run_whole, TO_DOUBLE},
     {"int to short", run_whole, TO_SHORT},

@@ -12,8 +12,9 @@ struct pass {
     /* The result, which may be a part of the input. */
     const uint8_t *out;
     size_t out_nbytes;
-    /* Whether the input is a shuffle's result. */
+    /* Only when applying: whether the input is a shuffle's result, and the size of the chunk's elements. */
     bool is_shuffled;
+    size_t element_nbytes;
     /* Only when reversing. */
     bool skip_checksums;
     size_t chunk_nbytes;

@@ -2,7 +2,7 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
-#include "filter/builtin.h"
+#include "filter/deflate_level.h"
 #include "filter/noise.h"
 #include "filter/workspace.h"
 
@@ -70,21 +70,7 @@ deflate_release(struct workspace *workspace)
     libdeflate_free_decompressor(TAKE(workspace->decompressor));
 }
 
-/*
- * The fastest of libdeflate's levels whose output is as small as zlib's, by zlib's level. Its level 1 misses short and
- * distant matches, which matters little only where shuffling has shown much of each number to be noise. On other data
- * nothing in libdeflate keeps up with zlib's levels 1 to 3 in both speed and size.
- */
 enum {
-    USE_ZLIB = UINT8_MAX
-};
-static const uint8_t plain_levels[] = {0, USE_ZLIB, USE_ZLIB, USE_ZLIB, 3, 5, 6, 7, 8, 9},
-                     noisy_levels[] = {0, 1, 1, 1, 1, 3, 5, 7, 8, 9};
-
-enum {
-    GREEDY_LEVEL = 2,
-    FIRST_LAZY_LEVEL = 5,
-    FIRST_DEEP_LEVEL = 7,
     ZLIB_HEAD_NBYTES = 2,
     ZLIB_TAIL_NBYTES = 4,
     STORED_HEAD_NBYTES = 5,
@@ -103,30 +89,10 @@ store_blocks(uint8_t *out, const uint8_t *in, size_t nbytes)
     return out;
 }
 
-/* Whether it is mostly runs of various values, as labels are. libdeflate's shallow searches lose a third on those. */
-static bool
-is_mostly_runs(const uint8_t *bytes, size_t nbytes)
-{
-    enum {
-        NSAMPLES = 256,
-        SAMPLE_NBYTES = 16
-    };
-    size_t nruns = 0, nzero_runs = 0;
-    if (nbytes < NSAMPLES * SAMPLE_NBYTES)
-        return false;
-    for (size_t i = 0, step = nbytes / NSAMPLES; i < NSAMPLES; i++) {
-        /* Uneven steps, lest they fall in with the data's period. */
-        const uint8_t *sample = bytes + i * step + i * 37 % (step - SAMPLE_NBYTES + 1);
-        const uint64_t word = load_uint(sample, 8);
-        nruns += word == load_uint(sample + 8, 8);
-        nzero_runs += !(word | load_uint(sample + 8, 8));
-    }
-    return nruns >= NSAMPLES * 2 / 3 && nruns < NSAMPLES && nruns - nzero_runs >= NSAMPLES / 64;
-}
-
 /* Sets *nbytes to 0 if the stream does not fit. */
 static int
-run_level(struct workspace *workspace, unsigned level, const uint8_t *in, size_t in_nbytes, uint8_t *out, size_t *nbytes)
+run_level(struct workspace *workspace, unsigned level, const uint8_t *in, size_t in_nbytes, uint8_t *out,
+          size_t *nbytes)
 {
     if (!workspace->compressors[level] && !(workspace->compressors[level] = libdeflate_alloc_compressor((int)level)))
         return no_memory();
@@ -157,8 +123,8 @@ static int
 compress_chunk(struct workspace *workspace, unsigned zlib_level, struct pass *pass)
 {
     size_t nstored = zlib_level ? noise_prefix(pass->in, pass->in_nbytes) : 0, nleft = pass->in_nbytes - nstored;
-    unsigned level = (pass->is_shuffled && nstored > pass->in_nbytes / 5 ? noisy_levels : plain_levels)[zlib_level];
-    if (level == USE_ZLIB || (level && level < FIRST_DEEP_LEVEL && !nstored && is_mostly_runs(pass->in, nleft)))
+    const unsigned level = deflate_level(pass, zlib_level, nstored);
+    if (level == USE_ZLIB)
         return compress_with_zlib(workspace, zlib_level, pass);
     size_t nbytes = libdeflate_deflate_compress_bound(NULL, nleft);
     uint8_t *out;

@@ -45,7 +45,7 @@ bool pipeline_is_builtin(const struct pipeline *pipeline);
 
 /* Filters a chunk for storage, replacing the buffer's contents. Optional steps that fail are marked in the mask. */
 int pipeline_apply(const struct pipeline *pipeline, const struct filter_options *options, const void *chunk,
-                   size_t nbytes, struct buffer *out, uint32_t *skipped_mask);
+                   size_t nbytes, size_t element_nbytes, struct buffer *out, uint32_t *skipped_mask);
 
 /* Fails if so few stored bytes cannot hold such a chunk, for which no memory need then be found. */
 int pipeline_check_yield(const struct pipeline *pipeline, size_t stored_nbytes, size_t chunk_nbytes);

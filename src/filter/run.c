@@ -136,14 +136,17 @@ static const struct filter_options default_options;
 
 int
 pipeline_apply(const struct pipeline *pipeline, const struct filter_options *options, const void *chunk, size_t nbytes,
-               struct buffer *out, uint32_t *skipped_mask)
+               size_t element_nbytes, struct buffer *out, uint32_t *skipped_mask)
 {
     AUTO(run) run = {.options = options ? options : &default_options, .bytes = chunk, .nbytes = nbytes};
     TRY(run_start(&run));
     *skipped_mask = 0;
     bool is_shuffled = false;
     for (size_t i = 0; i < pipeline->count; i++) {
-        struct pass pass = {.step = &pipeline->steps[i], .is_shuffled = is_shuffled, .room = free_scratch(&run)};
+        struct pass pass = {.step = &pipeline->steps[i],
+                            .is_shuffled = is_shuffled,
+                            .element_nbytes = element_nbytes,
+                            .room = free_scratch(&run)};
         int skipped = run_step(&run, &pass, false);
         TRY(skipped);
         is_shuffled = !skipped && pass.step->id == H5Z_FILTER_SHUFFLE && pass.out != pass.in;

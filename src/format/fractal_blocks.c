@@ -282,7 +282,7 @@ direct_refilter(struct fractal_heap *heap, struct direct_block *direct)
         store_uint(direct->bytes + checksum_offset, 4, direct_checksum(direct->bytes, direct->nbytes, checksum_offset));
     AUTO(buffer) stored = {0};
     uint32_t mask = 0;
-    TRY(pipeline_apply(&heap->pipeline, &(struct filter_options){0}, direct->bytes, direct->nbytes, &stored, &mask));
+    TRY(pipeline_apply(&heap->pipeline, &(struct filter_options){0}, direct->bytes, direct->nbytes, 1, &stored, &mask));
     TRY(store_resize(heap->container->store, direct->block, stored.nbytes));
     memcpy(direct->block->bytes, stored.bytes, stored.nbytes);
     return place_write(heap, direct, (struct heap_place){direct->block->addr, stored.nbytes, mask});

@@ -134,7 +134,7 @@ huge_insert(struct fractal_heap *heap, const void *bytes, size_t nbytes, uint8_t
     if (heap->filters_nbytes) {
         if (nbytes > FILTERED_MAX_NBYTES)
             return FAIL(HEAP, BADRANGE, "an object of %zu bytes is too large for a filtered heap", nbytes);
-        TRY(pipeline_apply(&heap->pipeline, &(struct filter_options){0}, bytes, nbytes, &filtered,
+        TRY(pipeline_apply(&heap->pipeline, &(struct filter_options){0}, bytes, nbytes, 1, &filtered,
                            &huge.place.filter_mask));
         bytes = filtered.bytes;
         huge.place.stored_nbytes = filtered.nbytes;

@@ -165,8 +165,8 @@ allocate_filtered_chunk(struct filler *filler, struct storage *storage, const hs
     if (!encoded->nbytes || allocation_fill_has_blobs(storage)) {
         AUTO_FREE uint8_t *image = chunk_image_filled(storage);
         TRY_POINTER(image);
-        TRY(pipeline_apply(&storage->pipeline, &(struct filter_options){0}, image, storage->layout.nbytes, encoded,
-                           mask));
+        TRY(pipeline_apply(&storage->pipeline, &(struct filter_options){0}, image, storage->layout.nbytes,
+                           storage->layout.element_nbytes, encoded, mask));
     }
     return chunk_store(storage, place, encoded->bytes, encoded->nbytes, *mask, filler_takes_turn(filler));
 }

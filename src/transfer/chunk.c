@@ -73,7 +73,8 @@ chunk_encode(const struct storage *storage, const struct filter_options *options
     out->nbytes = 0;
     if (!chunk_is_filtered(storage, place))
         return buffer_append(out, image, storage->layout.nbytes);
-    return pipeline_apply(&storage->pipeline, options, image, storage->layout.nbytes, out, mask);
+    return pipeline_apply(&storage->pipeline, options, image, storage->layout.nbytes, storage->layout.element_nbytes,
+                          out, mask);
 }
 
 uint8_t *
