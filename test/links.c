@@ -343,6 +343,17 @@ TEST(user_defined_links_run_their_callbacks)
     assert_nothing_open();
 }
 
+TEST(a_huge_size_hint_does_not_make_a_huge_group)
+{
+    hid_t file = new_file("hint.h5"), group = OK(H5Gcreate1(file, "g", UINT32_MAX));
+    OK(H5Lcreate_soft("/", group, "link", DEF, DEF));
+    assert_int_equal(H5Lexists(file, "g/link", DEF), 1);
+    hsize_t nbytes;
+    OK(H5Fget_filesize(file, &nbytes));
+    assert_in_range(nbytes, 1 << 20, 2 << 20);
+    OK(H5Gclose(group) | H5Fclose(file));
+}
+
 int
 main(void)
 {
@@ -358,6 +369,7 @@ main(void)
         cmocka_unit_test(visits_enter_each_group_once),
         cmocka_unit_test(a_visit_skips_what_its_callback_deletes),
         cmocka_unit_test(user_defined_links_run_their_callbacks),
+        cmocka_unit_test(a_huge_size_hint_does_not_make_a_huge_group),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

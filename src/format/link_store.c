@@ -8,7 +8,8 @@
 
 enum {
     STORES_PHASE_CHANGE = 1,
-    STORES_ESTIMATES = 2
+    STORES_ESTIMATES = 2,
+    FIRST_HEAP_MAX_NBYTES = 1 << 20 /* whatever the hints say: the heap grows when it must */
 };
 
 static const struct group_settings default_settings = {0, GCPL_DEFAULT_MAX_COMPACT, GCPL_DEFAULT_MIN_DENSE,
@@ -85,8 +86,9 @@ create_table_group(struct container *container, const struct gcpl *settings)
     const struct group_settings *group = &settings->group;
     size_t estimate = 8 + group->estimated_links * round_up(group->estimated_name_length + 1u, 8) +
                       2 * container->encoding.length_nbytes;
+    size_t hint = group->local_heap_hint ? group->local_heap_hint : estimate;
     GROWING_ENCODER(table, container->encoding);
-    TRY_OR_NULL(symbol_table_create(container, group->local_heap_hint ? group->local_heap_hint : estimate, &table));
+    TRY_OR_NULL(symbol_table_create(container, MIN(hint, FIRST_HEAP_MAX_NBYTES), &table));
     struct message message = message_from(MESSAGE_SYMBOL_TABLE, 0, &table);
     return object_header_create(container, &settings->object, &message, 1, 0);
 }
