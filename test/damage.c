@@ -166,6 +166,19 @@ TEST(a_false_size_is_not_copied)
     OK(H5Fclose(file));
 }
 
+TEST(a_few_bytes_get_no_memory_for_a_huge_chunk)
+{
+    const hsize_t size = (hsize_t)3 << 30;
+    hid_t file = OK(H5Fcreate(path, H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT)), dcpl = seed_dcpl(size, 1);
+    hid_t space = OK(H5Screate_simple(2, (hsize_t[]){size, 1}, NULL));
+    OK(H5Pset_deflate(dcpl, 1));
+    hid_t dataset = OK(H5Dcreate2(file, "data", H5T_NATIVE_UINT8, space, H5P_DEFAULT, dcpl, H5P_DEFAULT));
+    OK(H5Dwrite_chunk(dataset, H5P_DEFAULT, 0, (hsize_t[]){0, 0}, 4, "few"));
+    OK(H5Sselect_elements(space, H5S_SELECT_SET, 1, (hsize_t[]){5, 0}));
+    FAILS_WITH(H5Dread(dataset, H5T_NATIVE_UINT8, H5S_BLOCK, space, H5P_DEFAULT, &(uint8_t){0}), "cannot hold a chunk");
+    OK(H5Dclose(dataset) | H5Sclose(space) | H5Pclose(dcpl) | H5Fclose(file));
+}
+
 TEST(damaged_files_do_no_harm)
 {
     unsigned *number = mmap(NULL, sizeof *number, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
@@ -195,6 +208,7 @@ main(int argc, char **argv)
     }
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(whole_files_can_be_used), cmocka_unit_test(repaired_checksums_hide_a_change),
-        cmocka_unit_test(a_false_size_is_not_copied), cmocka_unit_test(damaged_files_do_no_harm)};
+        cmocka_unit_test(a_false_size_is_not_copied), cmocka_unit_test(a_few_bytes_get_no_memory_for_a_huge_chunk),
+        cmocka_unit_test(damaged_files_do_no_harm)};
     return cmocka_run_group_tests(tests, make_seeds, NULL);
 }
