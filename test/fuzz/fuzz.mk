@@ -8,7 +8,7 @@ vpath %.c $(top)
 
 CC = clang
 CPPFLAGS = -D_GNU_SOURCE -I. -I$(top)/src/include -I$(top)/src -I$(top) -I$(top)/test -I$(top)/tools -DHAVE_LIBDEFLATE
-CFLAGS = -std=gnu11 -O1 -gline-tables-only -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all -MMD
+CFLAGS = -std=gnu11 -O1 -gline-tables-only -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all -MMD -MP
 # Tracing comparisons, most of which are the sanitizers' own, would take a third of the time.
 CFLAGS += -fno-sanitize-coverage=trace-cmp
 LDLIBS = -lcmocka -lz -ldeflate -lsz -lm -ldl -lpthread
