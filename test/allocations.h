@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <stdbool.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,15 +15,16 @@ enum {
 static _Thread_local struct allocations {
     long count, failing; /* the number of the one that fails, from 1; 0 for none */
     bool keeps_failing;
-    int pauses;
+    uintptr_t callers_from, callers_to; /* if not 0, only code in that range is affected */
 } allocations;
 
 #define UNSANITIZED __attribute__((no_sanitize("address", "thread", "undefined")))
 
 static inline UNSANITIZED bool
-allocation_fails(size_t count, size_t size)
+allocation_fails(size_t count, size_t size, const void *caller)
 {
-    if (allocations.pauses)
+    if (allocations.callers_to &&
+        ((uintptr_t)caller < allocations.callers_from || (uintptr_t)caller >= allocations.callers_to))
         return false;
     allocations.count++;
     bool is_due =
@@ -36,33 +38,36 @@ allocation_fails(size_t count, size_t size)
 /* NOLINTBEGIN(misc-definitions-in-headers) */
 
 /* A sanitizer's allocator if there is one, or else the C library's. */
-#define STAND_IN(name, parameters, arguments, count, size)                             \
-    void *__libc_##name parameters;                                                    \
-    __attribute__((weak)) void *__interceptor_##name parameters;                       \
-    UNSANITIZED void *name parameters                                                  \
-    {                                                                                  \
-        if (allocation_fails(count, size))                                             \
-            return NULL;                                                               \
-        return (__interceptor_##name ? __interceptor_##name : __libc_##name)arguments; \
+#define REAL(name) (__interceptor_##name ? __interceptor_##name : __libc_##name)
+#define STAND_IN(name, parameters, arguments, count, size)                                               \
+    void *__libc_##name parameters;                                                                      \
+    __attribute__((weak)) void *__interceptor_##name parameters;                                         \
+    UNSANITIZED void *name parameters                                                                    \
+    {                                                                                                    \
+        return allocation_fails(count, size, __builtin_return_address(0)) ? NULL : REAL(name) arguments; \
     }
 STAND_IN(malloc, (size_t nbytes), (nbytes), nbytes, 1)
 STAND_IN(calloc, (size_t count, size_t size), (count, size), count, size)
 STAND_IN(realloc, (void *memory, size_t nbytes), (memory, nbytes), nbytes, 1)
 
 /* A sanitizer's own copies would not come through malloc. */
+static inline char *
+copy_text(const char *text, size_t length, const void *caller)
+{
+    char *copy = allocation_fails(length + 1, 1, caller) ? NULL : REAL(calloc)(length + 1, 1);
+    return copy ? memcpy(copy, text, length) : NULL;
+}
+
 char *
 strndup(const char *text, size_t max_length)
 {
-    size_t length = strnlen(text, max_length);
-    char *copy = calloc(length + 1, 1);
-    return copy ? memcpy(copy, text, length) : NULL;
+    return copy_text(text, strnlen(text, max_length), __builtin_return_address(0));
 }
 
 char *
 strdup(const char *text)
 {
-    char *copy = malloc(strlen(text) + 1);
-    return copy ? memcpy(copy, text, strlen(text) + 1) : NULL;
+    return copy_text(text, strlen(text), __builtin_return_address(0));
 }
 
 /* NOLINTEND(misc-definitions-in-headers) */
