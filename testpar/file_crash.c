@@ -1,23 +1,23 @@
 /*
- * A job that is killed before any write of any rank, or whose write fails. A kill is not survived by mpiexec, so the
- * program copies the file at each such moment and examines the copies afterwards. It stands in for MPI's writes.
+ * A job whose file is looked at before each write of each rank, or whose write or allocation fails on one rank.
+ * file_kills.sh does really kill the same job.
  */
 #include <fcntl.h>
+#include <link.h>
 #include <sys/file.h>
-#include <unistd.h>
 
-#include "file_workload.h"
-#include "parallel.h"
+#include "allocations.h"
+#include "crash_writer.h"
 
 enum {
-    NSTEPS = 4,
     MAX_FILE_NBYTES = 1 << 20,
     MAX_COPIES = 1000
 };
 
-static bool makes_copies;
-static int nwrites, faulty_write = -1, nflushed;
+static bool makes_copies, disk_stays_full;
+static int faulty_write = -1, lock = -1;
 static int ncopies, flushed_in_copy[MAX_COPIES];
+static char first_cause[1024];
 
 static const char *
 copy_name(int owner, int number)
@@ -27,108 +27,36 @@ copy_name(int owner, int number)
     return name;
 }
 
-/* Returns a descriptor that keeps other ranks from writing until it is closed. */
-static int
+/* The lock keeps other ranks from writing until it is closed. */
+static void
 copy_file(void)
 {
     static char bytes[MAX_FILE_NBYTES];
-    int original = OK(open("crash.h5", O_RDONLY)),
-        copy = OK(open(copy_name(rank, ncopies), O_WRONLY | O_CREAT | O_EXCL, 0600));
-    OK(flock(original, LOCK_EX));
-    ssize_t nbytes = OK(read(original, bytes, sizeof bytes));
+    int copy = OK(open(copy_name(rank, ncopies), O_WRONLY | O_CREAT | O_EXCL, 0600));
+    OK(flock(lock = OK(open("crash.h5", O_RDONLY)), LOCK_EX));
+    ssize_t nbytes = OK(read(lock, bytes, sizeof bytes));
     assert_int_equal(write(copy, bytes, nbytes), nbytes);
     close(copy);
     assert_true(ncopies < MAX_COPIES);
     flushed_in_copy[ncopies++] = nflushed;
-    return original;
 }
 
-int
-MPI_File_write_at(MPI_File file, MPI_Offset offset, const void *bytes, int count, MPI_Datatype type, MPI_Status *status)
+static enum fate
+before_write(int number)
 {
-    if (nwrites++ == faulty_write)
-        return MPI_ERR_NO_SPACE;
-    /* Half of each larger request, so that the rest follows as a write of its own and copies hold torn writes. */
-    int lock = makes_copies ? copy_file() : -1;
-    int result = PMPI_File_write_at(file, offset, bytes, makes_copies && count > 40 && nwrites % 2 ? count / 2 : count,
-                                    type, status);
-    if (lock >= 0)
-        close(lock);
-    return result;
-}
-
-int
-MPI_File_write_at_all(MPI_File file, MPI_Offset offset, const void *bytes, int count, MPI_Datatype type,
-                      MPI_Status *status)
-{
-    bool fails = nwrites++ == faulty_write;
+    if (faulty_write >= 0 && (disk_stays_full ? number >= faulty_write : number == faulty_write))
+        return FATE_NO_SPACE;
     if (makes_copies)
-        close(copy_file());
-    int result = PMPI_File_write_at_all(file, offset, bytes, fails ? 0 : count, type, status);
-    return fails ? MPI_ERR_NO_SPACE : result;
-}
-
-int
-MPI_File_set_size(MPI_File file, MPI_Offset size)
-{
-    bool fails = nwrites++ == faulty_write;
-    if (makes_copies)
-        close(copy_file());
-    MPI_Barrier(MPI_COMM_WORLD);
-    int result = PMPI_File_set_size(file, size);
-    return fails ? MPI_ERR_NO_SPACE : result;
-}
-
-/* The device need not be waited for here. */
-int
-MPI_File_sync(MPI_File file __attribute__((unused)))
-{
-    return MPI_SUCCESS;
-}
-
-static bool
-is_same_on_all_ranks(int value)
-{
-    int bounds[] = {value, -value};
-    MPI_Allreduce(MPI_IN_PLACE, bounds, 2, MPI_INT, MPI_MAX, MPI_COMM_WORLD);
-    return bounds[0] == -bounds[1];
-}
-
-static bool
-write_file(const char *setting)
-{
-    hid_t fcpl, fapl;
-    assert_true(workload_lists(setting, &fcpl, &fapl));
-    OK(H5Pset_fapl_mpio(fapl, MPI_COMM_WORLD, MPI_INFO_NULL));
-    if (rank == 0)
-        unlink("crash.h5");
-    MPI_Barrier(MPI_COMM_WORLD);
-    nwrites = 0;
-    nflushed = -1;
-    struct workload work = workload_alone(H5Fcreate("crash.h5", H5F_ACC_EXCL, fcpl, fapl));
-    work = (struct workload){work.file, collective_transfer(), rank, nranks, work.failed, {0}, 0};
-    if (work.file >= 0) {
-        for (nflushed = 0; workload_step(&work, nflushed) && nflushed < NSTEPS - 1; nflushed++)
-            if (workload_note(&work, H5Fflush(work.file, H5F_SCOPE_LOCAL), "flushing") < 0)
-                break;
-        workload_note(&work, H5Fclose(work.file), "closing the file");
-        nflushed += !work.failed;
-    }
-    OK(H5Pclose(work.dxpl) | H5Pclose(fapl) | H5Pclose(fcpl));
-    assert_true(is_same_on_all_ranks(work.failed ? (int)strlen(work.failed) : -1));
-    assert_true(is_same_on_all_ranks(nflushed));
-    return !work.failed;
+        copy_file();
+    return makes_copies && number % 2 == 0 ? FATE_HALF : FATE_WHOLE;
 }
 
 static void
-assert_survived(const char *name, int nsteps)
+after_write(void)
 {
-    for (unsigned flags = 0; nsteps >= 0 && flags < 2; flags++) {
-        struct workload work = workload_alone(parallel_open(name, flags ? H5F_ACC_RDWR : H5F_ACC_RDONLY));
-        if (!workload_check(&work, nsteps, true))
-            fail_msg("%s, %d steps flushed: %s", name, nsteps, work.failed);
-        OK(H5Fclose(work.file));
-    }
+    if (lock >= 0)
+        close(lock);
+    lock = -1;
 }
 
 /* Every rank takes part in hundreds of openings, which is slow where ranks outnumber cores. */
@@ -139,13 +67,20 @@ skip_on_many_ranks(void)
         skip();
 }
 
-TEST(killed_before_every_write)
+static size_t
+count_settings(void)
+{
+    return getenv("TEST_EXHAUSTIVE") ? COUNT_OF(settings) : 2;
+}
+
+TEST(the_file_before_and_within_every_write)
 {
     skip_on_many_ranks();
-    for (int i = 0; i < 2; i++) {
+    for (size_t i = 0; i < count_settings(); i++) {
+        struct writer writer = writer_for(settings[i]);
         ncopies = 0;
         makes_copies = true;
-        assert_true(write_file(i ? "paged" : "earliest"));
+        assert_null(write_file(writer, "crash.h5"));
         makes_copies = false;
         for (int owner = 0; owner < nranks; owner++) {
             int count = ncopies, flushed[MAX_COPIES];
@@ -153,38 +88,105 @@ TEST(killed_before_every_write)
             MPI_Bcast(&count, 1, MPI_INT, owner, MPI_COMM_WORLD);
             MPI_Bcast(flushed, count, MPI_INT, owner, MPI_COMM_WORLD);
             assert_true(count > (owner ? 0 : 8 * NSTEPS));
-            print_message("%d moments on rank %d\n", count, owner);
+            print_message("%s: %d moments on rank %d\n", settings[i], count, owner);
             for (int number = 0; number < count; number++) {
                 assert_survived(copy_name(owner, number), flushed[number]);
                 if (rank == 0)
                     OK(unlink(copy_name(owner, number)));
             }
         }
+        writer_close(writer);
     }
+}
+
+static herr_t
+keep_cause(unsigned number __attribute__((unused)), const H5E_error2_t *error, void *data __attribute__((unused)))
+{
+    if (!*first_cause && error->desc)
+        snprintf(first_cause, sizeof first_cause, "%s", error->desc);
+    return 0;
+}
+
+static herr_t
+keep_first_cause(hid_t stack, void *data)
+{
+    return H5Ewalk2(stack, H5E_WALK_UPWARD, keep_cause, data);
 }
 
 TEST(every_write_fails)
 {
     skip_on_many_ranks();
-    OK(H5Eset_auto2(H5E_DEFAULT, NULL, NULL));
-    for (int culprit = 0; culprit < nranks; culprit++) {
+    OK(H5Eset_auto2(H5E_DEFAULT, keep_first_cause, NULL));
+    for (size_t i = 0; i < count_settings() * (size_t)nranks; i++) {
+        const int culprit = (int)i % nranks;
+        const size_t setting = i / (size_t)nranks;
+        struct writer writer = writer_for(settings[setting]);
+        disk_stays_full = setting % 2;
         int write = 0;
         for (bool has_succeeded = false; !has_succeeded; write++) {
+            *first_cause = 0;
             faulty_write = rank == culprit ? write : -1;
-            has_succeeded = write_file("earliest");
+            const char *failed_call = write_file(writer, "crash.h5");
+            has_succeeded = !failed_call;
+            assert_true(is_same_on_all_ranks(failed_call ? (int64_t)strlen(failed_call) : -1));
+            assert_true(is_same_on_all_ranks(nflushed));
             assert_true(rank != culprit || has_succeeded == (nwrites == write));
+            assert_true(has_succeeded || (strstr(first_cause, "crash.h5") && strstr(first_cause, "errno = 28")));
             faulty_write = -1;
             assert_int_equal(H5Fget_obj_count(H5F_OBJ_ALL, H5F_OBJ_ALL), 0);
             assert_survived("crash.h5", nflushed);
         }
-        print_message("%d failures on rank %d\n", write - 1, culprit);
+        print_message("%s: %d failures on rank %d\n", settings[setting], write - 1, culprit);
         assert_true(write > 1);
+        writer_close(writer);
+    }
+}
+
+static int
+find_library(struct dl_phdr_info *object, size_t size __attribute__((unused)), void *data)
+{
+    struct allocations *plan = data;
+    for (int i = 0; strstr(object->dlpi_name, "libhdf5.") && i < object->dlpi_phnum; i++) {
+        if (object->dlpi_phdr[i].p_type == PT_LOAD && object->dlpi_phdr[i].p_flags & PF_X) {
+            plan->callers_from = object->dlpi_addr + object->dlpi_phdr[i].p_vaddr;
+            plan->callers_to = plan->callers_from + object->dlpi_phdr[i].p_memsz;
+        }
+    }
+    return 0;
+}
+
+/* Of the library's, on one rank. The others fail when they next wait for it. */
+TEST(every_allocation_fails)
+{
+    skip_on_many_ranks();
+    OK(H5Eset_auto2(H5E_DEFAULT, NULL, NULL));
+    struct allocations plan = {0};
+    dl_iterate_phdr(find_library, &plan);
+    assert_true(plan.callers_to);
+    for (size_t i = 0; i < (getenv("TEST_EXHAUSTIVE") ? COUNT_OF(settings) : 1) * (size_t)nranks; i++) {
+        const int culprit = (int)i % nranks;
+        struct writer writer = writer_for(settings[i / (size_t)nranks]);
+        plan.keeps_failing = i / (size_t)nranks >= 2;
+        long number = 1;
+        for (bool was_reached = true; was_reached; number++) {
+            plan.failing = rank == culprit ? number : 0;
+            allocations = plan;
+            bool has_succeeded = !write_file(writer, "crash.h5");
+            was_reached = least_of_ranks(-allocations_restore()) < 0;
+            assert_true(was_reached || has_succeeded);
+            assert_int_equal(H5Fget_obj_count(H5F_OBJ_ALL, H5F_OBJ_ALL), 0);
+            assert_survived("crash.h5", (int)-least_of_ranks(-nflushed));
+        }
+        print_message("%ld allocations on rank %d\n", number, culprit);
+        assert_true(number > 100);
+        writer_close(writer);
     }
 }
 
 static const struct CMUnitTest tests[] = {
-    cmocka_unit_test(killed_before_every_write),
+    cmocka_unit_test(the_file_before_and_within_every_write),
     cmocka_unit_test(every_write_fails),
+    cmocka_unit_test(every_allocation_fails),
 };
 
 PARALLEL_MAIN(tests)

@@ -34,6 +34,19 @@ finish_stacked_opening(struct vol_object *object, hid_t fapl_id, struct event *e
     return EVENT_CALL(event, object, file_cls.optional, &args, VOL_DXPL);
 }
 
+/* Closing is collective, so a rank that cannot give the file an ID must not close it alone. */
+static hid_t
+register_native_file(struct file *file, struct event *event)
+{
+    file_retain(file);
+    hid_t id = api_register(H5I_FILE, native_connector, file, event);
+    int status = comm_agree(store_comm(file_container(file)->store), id < 0 ? -1 : 0);
+    if (status < 0 && id >= 0)
+        id_release(id, ID_APPLICATION);
+    file_drop(file);
+    return status < 0 ? -1 : id;
+}
+
 static hid_t
 register_file(struct connector *connector, void *data, hid_t fapl_id, struct event *event)
 {
@@ -59,7 +72,8 @@ create_file(const char *name, unsigned flags, hid_t fcpl_id, hid_t fapl_id, stru
     RECORD_CALL(H5Fcreate, H5I_INVALID_HID, name);
     void *data =
         CONNECTOR_CALL(connector, file_cls.create, name, flags, fcpl_id, fapl_id, VOL_DXPL, event_request(event));
-    return register_file(connector, data, fapl_id, event);
+    return data && connector->is_native ? register_native_file(data, event)
+                                        : register_file(connector, data, fapl_id, event);
 }
 
 hid_t
@@ -93,7 +107,8 @@ api_open_file(const char *name, unsigned flags, hid_t fapl_id, struct event *eve
     TRY_POINTER(connector);
     RECORD_CALL(H5Fopen, H5I_INVALID_HID, name);
     void *data = CONNECTOR_CALL(connector, file_cls.open, name, flags, fapl_id, VOL_DXPL, event_request(event));
-    return register_file(connector, data, fapl_id, event);
+    return data && connector->is_native ? register_native_file(data, event)
+                                        : register_file(connector, data, fapl_id, event);
 }
 
 hid_t

@@ -79,6 +79,8 @@ struct driver_extras {
     int (*sync)(H5FD_t *file);
     /* NULL for a serial driver, whose read and write may then be called from any thread without the library lock. */
     struct comm *(*comm)(H5FD_t *file);
+    /* NULL there too. For a rank that has failed before it could open a file: makes the others' opening fail. */
+    void (*abstain)(hid_t fapl_id);
 };
 
 /* NULL for any other driver. */

@@ -99,15 +99,23 @@ static H5FD_t *
 mpio_open(const char *name, unsigned flags, hid_t fapl_id, haddr_t max_address UNUSED)
 {
     const struct fapl *fapl = fapl_from_id(fapl_id);
-    struct mpio *file = fapl ? memory_zeroed(1, sizeof *file) : NULL;
-    if (!file)
+    struct comm *comm = fapl ? comm_from_list(fapl) : NULL;
+    if (!comm)
         return NULL;
+    AUTO_FREE char *copy = string_duplicate(name);
+    struct mpio *file = copy ? memory_zeroed(1, sizeof *file) : NULL;
+    if (comm_agree(comm, file ? 0 : -1) < 0 || !file) {
+        comm_destroy(comm);
+        free(file);
+        return NULL;
+    }
+    file->comm = comm;
+    file->name = TAKE(copy);
     int mode = (flags & ACCESS_WRITE ? MPI_MODE_RDWR : MPI_MODE_RDONLY) |
                (flags & ACCESS_CREATE ? MPI_MODE_CREATE : 0) | (flags & ACCESS_EXCLUSIVE ? MPI_MODE_EXCL : 0);
     file->hints = MPI_INFO_NULL;
     file->reservation = reservation_on(-1);
-    if (!(file->name = string_duplicate(name)) || !(file->comm = comm_from_list(fapl)) ||
-        (fapl->mpi_info != MPI_INFO_NULL &&
+    if ((fapl->mpi_info != MPI_INFO_NULL &&
          mpio_check(MPI_Info_dup(fapl->mpi_info, &file->hints), name, "MPI_Info_dup") < 0) ||
         mpio_check(MPI_File_open(file->comm->mpi, name, mode, file->hints, &file->handle), name, "MPI_File_open") < 0) {
         mpio_destroy(file);
@@ -121,6 +129,15 @@ mpio_open(const char *name, unsigned flags, hid_t fapl_id, haddr_t max_address U
         return NULL;
     }
     return &file->public;
+}
+
+static void
+mpio_abstain(hid_t fapl_id)
+{
+    struct comm *comm = comm_from_list(fapl_from_id(fapl_id));
+    if (comm)
+        comm_agree(comm, -1);
+    comm_destroy(comm);
 }
 
 static int
@@ -282,6 +299,7 @@ const struct driver_extras mpio_extras = {
     .set_size = mpio_set_size,
     .sync = mpio_sync,
     .comm = mpio_comm,
+    .abstain = mpio_abstain,
 };
 
 int

@@ -206,7 +206,7 @@ shared_start(struct shared_file *shared, unsigned flags, hid_t fcpl_id, hid_t fa
     if (flags & ACCESS_SWMR_READ && shared->fapl->use_locks)
         TRY(driver_unlock(driver_of(shared)));
     store_set_write_back(shared->container.store, write_back_unasked, shared);
-    return transfer_file_open(&shared->container);
+    return comm_agree(store_comm(shared->container.store), transfer_file_open(&shared->container));
 }
 
 static int
@@ -224,7 +224,7 @@ shared_open(H5FD_t *driver, const char *name, unsigned flags, hid_t fcpl_id, hid
     const struct fapl *fapl = fapl_from_id(fapl_id);
     AUTO_FREE struct shared_file *unused =
         prepare_driver(driver, flags, fapl_id) < 0 ? NULL : memory_zeroed(1, sizeof *unused);
-    if (!unused) {
+    if (comm_agree(driver_comm(driver), unused ? 0 : -1) < 0 || !unused) {
         driver_close(driver);
         return NULL;
     }
@@ -239,6 +239,7 @@ shared_open(H5FD_t *driver, const char *name, unsigned flags, hid_t fcpl_id, hid
     shared->close_degree = close_degree_for(fapl, driver);
     if (shared_start(shared, flags, fcpl_id, fapl_id) < 0) {
         file_objects_release(shared);
+        transfer_file_close(&shared->container);
         shared_destroy(shared);
         return NULL;
     }
@@ -317,8 +318,12 @@ file_open_or_create(const char *name, unsigned flags, hid_t fcpl_id, hid_t fapl_
         (shared ? check_second_opening(shared, flags, fapl_id) == 0
                 : (shared = shared_open(driver, name, flags, fcpl_id, fapl_id)) != NULL))
         return note_twins(handle_attach(file, shared));
+    const H5FD_class_t *class = file ? NULL : driver_class(fapl_from_id(fapl_id)->driver.id);
+    const struct driver_extras *extras = class ? driver_class_extras(class) : NULL;
     if (file)
         handle_destroy(file);
+    else if (extras && extras->abstain)
+        extras->abstain(fapl_id);
     return NULL;
 }
 
@@ -361,13 +366,16 @@ file_flush(struct file *file)
     return container_flush(file_container(file), write_back(file));
 }
 
-/* The last commit cuts the file at its end address, which a twin or the parent of a forked child may have passed. */
+/*
+ * The last commit cuts the file at its end address, which a twin or the parent of a forked child may have passed.
+ * No other call sums one value, so a rank that closes while its peers are elsewhere is found out here.
+ */
 static bool
 may_have_grown(const struct shared_file *shared)
 {
     const struct store *store = shared->container.store;
     uint64_t answer = shared->has_twin || (shared->is_inherited && shared->mark_at_fork == store_mark(store));
-    return shared->flags & ACCESS_WRITE && (comm_reduce(store_comm(store), COMM_OR, &answer, 1) < 0 || answer);
+    return shared->flags & ACCESS_WRITE && (comm_reduce(store_comm(store), COMM_SUM, &answer, 1) < 0 || answer);
 }
 
 static int

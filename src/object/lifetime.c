@@ -122,6 +122,11 @@ lifetime_end_change(struct file *file, int status)
     struct store *store = file_container(file)->store;
     if (status < 0 && !store_is_writable(store))
         return status;
+    /* The other ranks have had the memory, so they have made the change and will not join in undoing it. */
+    if (status < 0 && comm_size(store_comm(store)) > 1 && shortage_since(0)) {
+        store_poison(store);
+        return status;
+    }
     if (file->shared->objects.doomed.count)
         TRY(delete_doomed(file));
     TRY(store_end_change(store));

@@ -81,13 +81,14 @@ struct store *
 store_open(H5FD_t *file, const char *name, unsigned flags, const struct fapl *fapl)
 {
     struct store *store = memory_zeroed(1, sizeof *store);
-    if (!store) {
+    if (comm_agree(driver_comm(file), store ? 0 : -1) < 0 || !store) {
+        free(store);
         driver_close(file);
         return NULL;
     }
     store->file = file;
     store->extras = driver_extras(file);
-    store->comm = store->extras && store->extras->comm ? store->extras->comm(file) : NULL;
+    store->comm = driver_comm(file);
     store->is_writable = flags & ACCESS_WRITE;
     store->is_swmr_reader = flags & ACCESS_SWMR_READ;
     store->read_attempts = store->is_swmr_reader ? store_read_attempts(fapl, flags) : 1;
