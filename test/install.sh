@@ -28,18 +28,24 @@ read -ra found <<<"$(PKG_CONFIG_PATH=$lib/pkgconfig pkg-config --define-variable
 "${compiler[@]}" "${flags[@]}" spellings.c "${found[@]}" -o by-pkg-config
 ./by-pkg-config
 
-for mode in MODULE CONFIG; do
-    mkdir "$mode"
-    cat >"$mode/CMakeLists.txt" <<CMAKE
+# by_cmake NAME MODE LIBRARIES [OPTION...]
+by_cmake() {
+    mkdir "$1"
+    cat >"$1/CMakeLists.txt" <<CMAKE
 cmake_minimum_required(VERSION 3.16)
 project(client C)
-set(HDF5_NO_FIND_PACKAGE_CONFIG_FILE TRUE)
-find_package(HDF5 1.14 $mode REQUIRED COMPONENTS C HL)
+find_package(HDF5 1.14 $2 REQUIRED COMPONENTS C HL)
 add_executable(client ../spellings.c)
 target_include_directories(client PRIVATE \${HDF5_INCLUDE_DIRS})
-target_link_libraries(client \${HDF5_HL_LIBRARIES} \${HDF5_LIBRARIES})
+target_link_libraries(client $3)
 CMAKE
-    cmake -S "$mode" -B "$mode/build" -DHDF5_ROOT="$H5LOOM_PREFIX"
-    cmake --build "$mode/build"
-    "$mode/build/client"
-done
+    cmake -S "$1" -B "$1/build" -DHDF5_ROOT="$H5LOOM_PREFIX" "${@:4}"
+    cmake --build "$1/build"
+    "$1/build/client"
+}
+variables="\${HDF5_HL_LIBRARIES} \${HDF5_LIBRARIES}"
+by_cmake module MODULE "$variables" -DHDF5_NO_FIND_PACKAGE_CONFIG_FILE=ON
+by_cmake config CONFIG "$variables hdf5::hdf5-shared"
+# Unless told otherwise, the module reads the config file.
+by_cmake static "" "hdf5::hdf5_hl hdf5::hdf5" -DHDF5_USE_STATIC_LIBRARIES=ON
+[[ $(readelf -d static/build/client) != *libhdf5.so* ]]
