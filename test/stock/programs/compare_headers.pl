@@ -142,6 +142,15 @@ sub compare_declarations {
     compile('ours', $uses . join("\n", @declarations), '-fsyntax-only');
 }
 
+# What clients ask H5pubconf.h, apart from the libraries that a build may do without.
+sub compare_configuration {
+    my @names = map { "H5_$_" } qw(VERSION PACKAGE_VERSION HAVE_PARALLEL HAVE_PARALLEL_FILTERED_WRITES HAVE_THREADSAFE
+      HAVE_FILTER_DEFLATE HAVE_ZLIB_H HAVE_DIRECT INCLUDE_HL USE_114_API_DEFAULT USE_FILE_LOCKING),
+      map { "SIZEOF_$_" } qw(BOOL INT LONG LONG_LONG LONG_DOUBLE SIZE_T SSIZE_T OFF_T);
+    compare('configuration', map { expansions($_, '', @names) } qw(stock ours));
+}
+
+compare_configuration();
 compare_macros($_) for '', map { "-D$_" } qw(H5_NO_DEPRECATED_SYMBOLS H5_USE_16_API H5_USE_18_API H5_USE_110_API
   H5_USE_112_API H5_USE_114_API);
 compare('type or enumerator', layouts('stock'), layouts('ours'));
