@@ -65,6 +65,8 @@ TEST(the_splitter_copies_a_shared_file)
 {
     hid_t shared = parallel_access(MPI_COMM_WORLD), fapl = OK(H5Pcreate(H5P_FILE_ACCESS));
     const hid_t copy_lists[] = {NONE, shared};
+    /* What one rank has open besides must not change the steps that it takes with the others. */
+    hid_t own = rank ? H5I_INVALID_HID : OK(H5Fcreate("own.h5", H5F_ACC_TRUNC, NONE, NONE));
     for (size_t i = 0; i < COUNT_OF(copy_lists); i++) {
         OK(H5Pset_fapl_splitter(fapl, &(H5FD_splitter_vfd_config_t){.magic = H5FD_SPLITTER_MAGIC,
                                                                     .version = H5FD_CURR_SPLITTER_VFD_CONFIG_VERSION,
@@ -76,7 +78,7 @@ TEST(the_splitter_copies_a_shared_file)
         assert_has_rows("copy.h5", NONE);
         assert_has_rows("main.h5", fapl);
     }
-    OK(H5Pclose(fapl) | H5Pclose(shared));
+    OK(H5Pclose(fapl) | H5Pclose(shared) | (rank ? 0 : H5Fclose(own)));
 }
 
 TEST(a_programs_driver_stacks_on_mpi_io)

@@ -250,6 +250,7 @@ shared_open(H5FD_t *driver, const char *name, unsigned flags, hid_t fcpl_id, hid
 /*
  * Opens the driver's file, unless the file is open already, which must be found out before it is truncated. sec2 and
  * mpio leave that to the store, so that a file that another process has locked is not truncated either.
+ * The trial opening of a driver that stands on MPI-IO is collective, so it cannot depend on what one rank has open.
  */
 static int
 find_or_open(const char *name, unsigned flags, hid_t fapl_id, H5FD_t **driver, struct shared_file **shared)
@@ -258,7 +259,7 @@ find_or_open(const char *name, unsigned flags, hid_t fapl_id, H5FD_t **driver, s
     TRY_POINTER(class = driver_class(fapl_from_id(fapl_id)->driver.id));
     if (driver_class_extras(class)) {
         flags &= ~(unsigned)ACCESS_TRUNCATE;
-    } else if (flags & ACCESS_MAKES_NEW && open_files && class->cmp) {
+    } else if (flags & ACCESS_MAKES_NEW && class->cmp && (open_files || mpio_is_usable())) {
         size_t depth = error_depth();
         H5FD_t *trial = driver_open(name, flags & ~(unsigned)ACCESS_MAKES_NEW, fapl_id, HADDR_UNDEF);
         if (trial) {
