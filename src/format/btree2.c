@@ -171,13 +171,37 @@ btree2_count(const struct btree2 *tree, hsize_t *out)
     return 0;
 }
 
+static uint32_t
+hash_at(const struct btree2_walk *walk, const struct btree2_search *search, const struct btree2_node *node,
+        unsigned index)
+{
+    return (uint32_t)load_uint(btree2_record_at(walk, node, index) + search->hash_offset, 4);
+}
+
+/* Narrows the bounds to the records that have the hash. Hashes would defeat any prediction, so it has no branch on
+ * them. */
+static void
+narrow_by_hash(const struct btree2_walk *walk, const struct btree2_search *search, const struct btree2_node *node,
+               unsigned *low, unsigned *high)
+{
+    unsigned first = 0;
+    for (unsigned count = node->count; count > 1; count -= count / 2)
+        first += count / 2 * (hash_at(walk, search, node, first + count / 2 - 1) < search->hash);
+    first += node->count && hash_at(walk, search, node, first) < search->hash;
+    *low = *high = first;
+    while (*high < node->count && hash_at(walk, search, node, *high) == search->hash)
+        ++*high;
+}
+
 /* While the path follows the tree's right edge the last record is tried first, which makes appending cheap. */
 static int
 search_node(const struct btree2_walk *walk, const struct btree2_search *search, bool is_rightmost,
             struct btree2_node *node)
 {
     unsigned low = 0, high = node->count;
-    for (unsigned middle = is_rightmost ? high - 1 : high / 2; low < high; middle = (low + high) / 2) {
+    if (search->is_hashed)
+        narrow_by_hash(walk, search, node, &low, &high);
+    for (unsigned middle = is_rightmost ? high - 1 : (low + high) / 2; low < high; middle = (low + high) / 2) {
         int order;
         TRY(search->compare(search->data, btree2_record_at(walk, node, middle), &order));
         if (order == 0) {

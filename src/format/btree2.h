@@ -37,6 +37,10 @@ struct btree2 {
 struct btree2_search {
     int (*compare)(void *data, const uint8_t *record, int *order);
     void *data;
+    /* If records sort first by a hash of four bytes, compare is called only for those that have the wanted one. */
+    bool is_hashed;
+    uint8_t hash_offset;
+    uint32_t hash;
 };
 
 /* Makes an empty tree and sets its address. */

@@ -64,7 +64,8 @@ compare_record(void *data, const uint8_t *record, int *order)
     return 0;
 }
 
-#define SEARCH(index, place) (&(struct btree2_search){compare_record, &(struct wanted){index, place}})
+#define SEARCH(index, place) \
+    (&(struct btree2_search){.compare = compare_record, .data = &(struct wanted){index, place}})
 
 static uint8_t *
 window_record(struct tree_index *index)

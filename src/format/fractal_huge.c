@@ -92,7 +92,7 @@ huge_find(struct fractal_heap *heap, const uint8_t *id, struct huge *out)
     uint8_t record[RECORD_MAX_NBYTES];
     struct btree2 tree = tree_of(heap);
     struct search search = {heap, load_uint(id + 1, heap->id_nbytes - 1)};
-    int found = btree2_find(&tree, &(struct btree2_search){compare_key, &search}, record);
+    int found = btree2_find(&tree, &(struct btree2_search){.compare = compare_key, .data = &search}, record);
     if (found <= 0)
         return found ? -1 : FAIL(HEAP, NOTFOUND, "a fractal heap has no huge object %" PRIuHSIZE, search.key);
     *out = record_decode(heap, record);
@@ -151,7 +151,8 @@ huge_insert(struct fractal_heap *heap, const void *bytes, size_t nbytes, uint8_t
 
     uint8_t record[RECORD_MAX_NBYTES];
     record_encode(heap, &huge, record);
-    int added = btree2_insert(&tree, &(struct btree2_search){compare_key, &(struct search){heap, huge.key}}, record);
+    int added = btree2_insert(
+        &tree, &(struct btree2_search){.compare = compare_key, .data = &(struct search){heap, huge.key}}, record);
     if (added <= 0)
         return added ? -1 : FAIL(HEAP, EXISTS, "a fractal heap has a huge object beyond its last");
     if (is_direct(heap))
@@ -177,7 +178,8 @@ huge_remove(struct fractal_heap *heap, const uint8_t *id)
     struct btree2 tree = tree_of(heap);
     hsize_t left;
     TRY(huge_find(heap, id, &huge));
-    TRY(btree2_remove(&tree, &(struct btree2_search){compare_key, &(struct search){heap, huge.key}}, NULL));
+    TRY(btree2_remove(&tree, &(struct btree2_search){.compare = compare_key, .data = &(struct search){heap, huge.key}},
+                      NULL));
     TRY(huge_free(heap, &huge));
     heap->huge_count--;
     heap->huge_nbytes -= huge.nbytes;

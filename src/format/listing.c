@@ -3,7 +3,7 @@
 #include "format/names.h"
 
 enum {
-    RADIX_MIN_COUNT = 200,
+    RADIX_MIN_COUNT = 48,
     KEPT_MIN_COUNT = 32 /* smaller listings are cheap to make again, and too many to keep */
 };
 

@@ -178,9 +178,6 @@ compare_names(void *data, const uint8_t *record, int *order)
 {
     const struct name_search *search = data;
     const struct form *form = &forms[search->store->kind];
-    uint32_t hash = (uint32_t)load_uint(record + form->hash_offset, 4);
-    if ((*order = COMPARE(search->hash, hash)))
-        return 0;
     struct named_item own, *item = search->candidate ? search->candidate : &own;
     const char *name;
     size_t length;
@@ -189,6 +186,12 @@ compare_names(void *data, const uint8_t *record, int *order)
     TRY(form->namer(container_of(search->store), &item->stored, &name, &length));
     *order = name_compare(search->name, search->length, name, length);
     return 0;
+}
+
+static struct btree2_search
+in_name_index(struct name_search *search)
+{
+    return (struct btree2_search){compare_names, search, true, forms[search->store->kind].hash_offset, search->hash};
 }
 
 struct order_search {
@@ -223,7 +226,8 @@ named_store_find(struct named_store *store, const char *name, size_t length, str
     if (!named_store_is_dense(store))
         return header_find_named(store->view, form->type, form->namer, name, length, &out->stored);
     struct name_search search = name_search_for(store, name, length, out);
-    return btree2_find(&store->names, &(struct btree2_search){compare_names, &search}, out->record);
+    const struct btree2_search in_index = in_name_index(&search);
+    return btree2_find(&store->names, &in_index, out->record);
 }
 
 struct walk {
@@ -275,7 +279,8 @@ attribute_order_insert(struct named_store *store, struct order_search search, ui
         if (search.order >= ATTRIBUTE_NO_ORDER)
             return FAIL(ATTR, CANTINC, "attribute creation index can't be incremented");
         store_uint(record + ATTRIBUTE_ORDER_OFFSET, 4, search.order);
-        TRY(added = btree2_insert(&store->orders, &(struct btree2_search){compare_orders, &search}, record));
+        TRY(added = btree2_insert(&store->orders, &(struct btree2_search){.compare = compare_orders, .data = &search},
+                                  record));
     }
     store->next_order = MAX(store->next_order, search.order);
     return 0;
@@ -292,7 +297,7 @@ order_insert(struct named_store *store, const struct message *stored, uint8_t *n
     uint8_t record[NAMED_RECORD_MAX_NBYTES];
     store_uint(record, 8, search.order);
     memcpy(record + 8, name_record + forms[NAMED_LINKS].id_offset, 7);
-    return index_insert(&store->orders, (struct btree2_search){compare_orders, &search}, record);
+    return index_insert(&store->orders, (struct btree2_search){.compare = compare_orders, .data = &search}, record);
 }
 
 static int
@@ -314,7 +319,7 @@ dense_insert(void *data, const struct message *stored)
     }
     if (has_order_index(store))
         TRY(order_insert(store, stored, record));
-    return index_insert(&store->names, (struct btree2_search){compare_names, &by_name}, record);
+    return index_insert(&store->names, in_name_index(&by_name), record);
 }
 
 static int
@@ -325,9 +330,10 @@ dense_erase(struct named_store *store, const struct named_item *item)
     if (has_order_index(store)) {
         struct order_search by_order;
         TRY(order_search_of(store, &item->stored, &by_order));
-        TRY(btree2_remove(&store->orders, &(struct btree2_search){compare_orders, &by_order}, NULL));
+        TRY(btree2_remove(&store->orders, &(struct btree2_search){.compare = compare_orders, .data = &by_order}, NULL));
     }
-    TRY(btree2_remove(&store->names, &(struct btree2_search){compare_names, &by_name}, NULL));
+    const struct btree2_search in_index = in_name_index(&by_name);
+    TRY(btree2_remove(&store->names, &in_index, NULL));
     if (item->stored.flags & MESSAGE_IS_SHARED)
         return 0;
     return fractal_heap_remove(store->heap, item->record + forms[store->kind].id_offset);

@@ -333,7 +333,7 @@ records_find(struct index *index, struct search *search)
     if (index->is_tree) {
         struct btree2 tree = tree_of(index);
         TRY(btree2_count(&tree, &index->count));
-        return btree2_find(&tree, &(struct btree2_search){compare_record, search}, search->record);
+        return btree2_find(&tree, &(struct btree2_search){.compare = compare_record, .data = search}, search->record);
     }
     const struct block *list = list_load(index);
     TRY_POINTER(list);
@@ -366,7 +366,7 @@ records_add(void *data, const uint8_t *record)
     struct search search = {index, message.at, cursor_left(&message), (uint32_t)load_uint(record + HASH_OFFSET, 4),
                             {0},   0};
     struct btree2 tree = tree_of(index);
-    int added = btree2_insert(&tree, &(struct btree2_search){compare_record, &search}, record);
+    int added = btree2_insert(&tree, &(struct btree2_search){.compare = compare_record, .data = &search}, record);
     index->count += added > 0;
     return MIN(added, 0);
 }
@@ -376,7 +376,7 @@ static int
 records_update(struct index *index, struct search *search, bool removes)
 {
     struct btree2 tree = tree_of(index);
-    struct btree2_search by_bytes = {compare_record, search};
+    struct btree2_search by_bytes = {.compare = compare_record, .data = search};
     if (index->is_tree) {
         index->count -= removes;
         return removes ? btree2_remove(&tree, &by_bytes, NULL) : btree2_replace(&tree, &by_bytes, search->record);

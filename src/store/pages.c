@@ -11,7 +11,7 @@
 #include "store/state.h"
 
 enum {
-    NPAGES_WITH_FEED = 1024,
+    RETURNS_PER_NEW_PAGE = 4, /* below this ratio the cache does not grow */
     /* The system fills its cache with new data faster in larger requests, which repays the copying for longer. */
     DIRECT_WRITE_NBYTES = 2 * PAGE_NBYTES,
     DIRECT_APPEND_NBYTES = 8 * PAGE_NBYTES,
@@ -85,7 +85,7 @@ pages_flush_before(struct store *store, const struct extent *last)
 static bool
 is_full(const struct page_cache *cache)
 {
-    return cache->pages.count >= (cache->feed ? NPAGES_WITH_FEED : NPAGES);
+    return cache->pages.count >= (cache->feed ? MAX_NPAGES : MIN(NPAGES + cache->nadded, MAX_NPAGES));
 }
 
 static struct page *
@@ -98,8 +98,21 @@ page_evict(struct store *store, H5FD_mem_t type)
     if (page->dirty_to)
         TRY_OR_NULL(pages_flush(store));
     map_remove(&cache->index, page->content.number);
+    if (type != H5FD_MEM_DRAW && (cache->evicted || (cache->evicted = calloc(MAX_NPAGES, sizeof *cache->evicted))))
+        cache->evicted[page->content.number % MAX_NPAGES] = page->content.number + 1;
     statistics_for(store, type)->evictions++;
     return page;
+}
+
+static void
+note_miss(struct page_cache *cache, uint64_t number)
+{
+    if (cache->evicted[number % MAX_NPAGES] != number + 1)
+        cache->nreturns -= MIN(cache->nreturns, RETURNS_PER_NEW_PAGE);
+    else if (cache->nreturns < NPAGES)
+        cache->nreturns++;
+    else
+        cache->nadded++;
 }
 
 /* An empty page for a number that has none. */
@@ -108,6 +121,8 @@ page_add(struct store *store, H5FD_mem_t type, uint64_t number)
 {
     struct page_cache *cache = &store->pages;
     struct page *page = NULL;
+    if (type != H5FD_MEM_DRAW && cache->evicted)
+        note_miss(cache, number);
     if (is_full(cache))
         page = page_evict(store, type);
     else if (VECTOR_RESERVE(&cache->pages, cache->pages.count + 1) == 0 && (page = memory_allocate(1, sizeof *page)))
@@ -334,6 +349,8 @@ write_in_page(struct store *store, haddr_t addr, size_t nbytes, const void *byte
     ++*(page ? &statistics->hits : &statistics->misses);
     if (!page)
         TRY_POINTER(page = page_add(store, H5FD_MEM_DRAW, addr / PAGE_NBYTES));
+    if (!page->dirty_to && store->pages.ndirty == NPAGES)
+        TRY(pages_flush(store));
     bool is_apart = from > page->held_to || to < page->held_from || !page->held_to;
     if (is_apart && page->dirty_to) {
         TRY(page_load(store, H5FD_MEM_DRAW, page));
@@ -445,6 +462,7 @@ pages_release(struct store *store)
 {
     pages_drop(store);
     free(store->pages.pages.items);
+    free(store->pages.evicted);
     ranges_release(&store->pages.fed);
     ranges_release(&store->pages.unfed);
     return feed_destroy(store->pages.feed);

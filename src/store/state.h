@@ -37,7 +37,8 @@ struct block_cache {
 
 enum {
     PAGE_NBYTES = 16 << 10,
-    NPAGES = 64
+    NPAGES = 64, /* at first, and the most that are dirty */
+    MAX_NPAGES = 1024
 };
 
 struct page_cache {
@@ -45,6 +46,9 @@ struct page_cache {
     VECTOR(struct page *) pages;
     struct page *dirty[NPAGES];
     size_t hand, ndirty;
+    /* The capacity grows while nearly all pages of metadata that are missed have been evicted before. */
+    size_t nadded, nreturns;
+    uint64_t *evicted; /* MAX_NPAGES recent numbers plus one, each at its remainder; NULL before the first */
     bool serves_metadata, serves_raw;
 
     /* Between ranks. */
