@@ -58,6 +58,10 @@ gives 2 'is a dangling link' --follow-symlinks --no-dangling-links "${both[@]}" 
 gives 2 'Object </absent> could not be found in <first.h5>' "${both[@]}" absent
 gives 2 'absent.h5: No such file or directory' first.h5 absent.h5
 gives 2 'not an HDF5 file' diff_files first.h5
+# A chunk index that cannot be read is an error, not an empty dataset.
+h5repack -l large:CHUNK=100x1000 first.h5 chunked.h5
+perl -0777 -pe 's/TREE\x01/XXXX\x01/g' chunked.h5 >damaged.h5
+gives 2 'cannot read </large>' first.h5 damaged.h5 large
 gives 2 'cannot read that subset' "${both[@]}" 'large[700,0]'
 gives 1 'tolerance must be a number' -d much "${both[@]}"
 gives 1 'only one of -d, -p' -d 1 -p 1 "${both[@]}"

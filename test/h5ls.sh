@@ -37,6 +37,8 @@ prints '00:00, 00:01, 00:02' h5ls -dx sample.h5/grid
 prints '"text\000"' h5ls -ds sample.h5/bytes
 prints 'REGION_TYPE POINT Pt0: (2,3), Pt1: (0,1)' h5ls -d sample.h5/references
 
+diff <(h5ls -r --follow-symlinks sample.h5) <(h5ls -rEe sample.h5)
+
 echo text >text.txt
 refuses 'No such file' h5ls missing.h5/group
 refuses 'not an HDF5 file' h5ls text.txt/group

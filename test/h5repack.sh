@@ -30,7 +30,7 @@ cmp -n "$(wc -c <settings.txt)" settings.txt again.h5
 
 h5repack --merge sample.h5 out.h5
 prints 'out\ side Dataset {1}' h5ls out.h5/group
-h5repack --prune sample.h5 out.h5
+prints 'Pruned /group/out side.' h5repack --prune sample.h5 out.h5
 prints 'same as /group soft' h5ls out.h5/group
 
 # References of every kind that dangle still do: they neither become null nor lead to some other object.
@@ -38,6 +38,10 @@ h5repack dangling.h5 kept.h5
 h5diff dangling.h5 kept.h5
 dumped() { { h5dump "$1" 2>&1 || true; } | sed "s/$1//"; }
 diff <(dumped dangling.h5) <(dumped kept.h5)
+
+# Links that lead in a circle are kept as links.
+h5repack --merge loops.h5 kept.h5
+prints '/inside/loop External Link {loops.h5//group/loop}' h5ls -r kept.h5
 
 cp out.h5 before.h5
 refuses 'no <absent> in sample.h5' h5repack -f absent:SHUF sample.h5 out.h5

@@ -230,7 +230,13 @@ expand(const struct copy *copy, const struct location *group, const struct link 
     if (!(link->type == H5L_TYPE_SOFT && copy->flags & H5O_COPY_EXPAND_SOFT_LINK_FLAG) &&
         !(link->type == H5L_TYPE_EXTERNAL && copy->flags & H5O_COPY_EXPAND_EXT_LINK_FLAG))
         return 0;
+    const size_t depth = error_depth();
     int found = path_exists(group, link->name, H5P_DEFAULT);
+    /* Links that lead in a circle dangle, and are kept as they are. */
+    if (found < 0 && error_depth() > depth && error_stack_current()->records[depth].min_num == H5E_NLINKS_g) {
+        error_rewind(depth);
+        return 0;
+    }
     return found <= 0 ? found : path_find(group, link->name, H5P_DEFAULT, out);
 }
 

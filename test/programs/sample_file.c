@@ -163,11 +163,22 @@ write_dangling_file(void)
     H5Sclose(space), H5Fclose(file);
 }
 
+static void
+write_loops_file(void)
+{
+    hid_t file = OK(H5Fcreate("loops.h5", H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT));
+    OK(H5Gclose(H5Gcreate2(file, "group", H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT)));
+    OK(H5Lcreate_external("loops.h5", "/group/loop", file, "group/loop", H5P_DEFAULT, H5P_DEFAULT));
+    OK(H5Lcreate_external("loops.h5", "/group", file, "inside", H5P_DEFAULT, H5P_DEFAULT));
+    H5Fclose(file);
+}
+
 int
 main(int argc, char **argv)
 {
     write_linked_file();
     write_dangling_file();
+    write_loops_file();
     hid_t file = OK(H5Fcreate("sample.h5", H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT)),
           creation = H5Pcreate(H5P_GROUP_CREATE);
     add_numbers(file);

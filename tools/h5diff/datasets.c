@@ -184,14 +184,16 @@ divide(struct datasets *datasets, const hsize_t *chunk)
     return 0;
 }
 
-/* Whether any value is stored, found without walking a chunk index where that can be avoided. */
+/* Whether any value is stored, found without walking a chunk index where that can be avoided. An index that
+ * cannot be read is not an empty one: reading the values reports it. */
 static bool
 has_storage(hid_t dataset, hid_t creation, const struct shape *shape)
 {
     haddr_t first_chunk = HADDR_UNDEF;
-    if (shape->nelements && H5Pget_layout(creation) == H5D_CHUNKED)
-        H5Dget_chunk_info_by_coord(dataset, (hsize_t[H5S_MAX_RANK]){0}, NULL, &first_chunk, NULL);
-    return first_chunk != HADDR_UNDEF || H5Dget_storage_size(dataset) > 0;
+    if (shape->nelements && H5Pget_layout(creation) == H5D_CHUNKED &&
+        H5Dget_chunk_info_by_coord(dataset, (hsize_t[H5S_MAX_RANK]){0}, NULL, &first_chunk, NULL) < 0)
+        return true;
+    return first_chunk != HADDR_UNDEF || H5Dget_storage_size(dataset) > 0 || H5Eget_num(H5E_DEFAULT) > 0;
 }
 
 static bool

@@ -7,9 +7,7 @@
 
 enum {
     NAME_COLUMNS = 24,
-    OPTION_ERROR_STACK = 256,
-    OPTION_FOLLOW,
-    OPTION_NO_DANGLING,
+    OPTION_NO_DANGLING = 256,
     OPTION_ACCESS
 };
 
@@ -21,7 +19,7 @@ static const char help[] = "usage: h5ls [OPTION]... FILE[/OBJECT]...\n"
                            "  -f, --full               begin names with a slash\n"
                            "  -v, --verbose            add attributes, location, storage and type\n"
                            "  -a, --address            with -v, where the values or chunks lie\n"
-                           "      --follow-symlinks    describe what soft and external links lead to\n"
+                           "  -E, --follow-symlinks    describe what soft and external links lead to; also --external\n"
                            "      --no-dangling-links  and fail if one leads nowhere\n"
                            "\n"
                            "Values:\n"
@@ -38,7 +36,7 @@ static const char help[] = "usage: h5ls [OPTION]... FILE[/OBJECT]...\n"
                            "      --vol-name=NAME, --vol-value=N, --vol-info=TEXT   a connector and its settings\n"
                            "      --s3-cred=(REGION,ID,KEY)   --page-buffer-size=BYTES\n"
                            "\n"
-                           "      --enable-error-stack print the library's errors as they happen\n"
+                           "  -e, --enable-error-stack print the library's errors as they happen; also --errors\n"
                            "  -h, --help   -V, --version\n";
 
 static const struct option long_options[] = {
@@ -55,8 +53,10 @@ static const struct option long_options[] = {
     {"version", no_argument, NULL, 'V'},
     {"width", required_argument, NULL, 'w'},
     {"hexdump", no_argument, NULL, 'x'},
-    {"enable-error-stack", optional_argument, NULL, OPTION_ERROR_STACK},
-    {"follow-symlinks", no_argument, NULL, OPTION_FOLLOW},
+    {"enable-error-stack", optional_argument, NULL, 'e'},
+    {"errors", no_argument, NULL, 'e'},
+    {"follow-symlinks", no_argument, NULL, 'E'},
+    {"external", no_argument, NULL, 'E'},
     {"no-dangling-links", no_argument, NULL, OPTION_NO_DANGLING},
     {"vfd", required_argument, NULL, OPTION_ACCESS + ACCESS_VFD_NAME},
     {"page-buffer-size", required_argument, NULL, OPTION_ACCESS + ACCESS_PAGE_BUFFER},
@@ -278,7 +278,7 @@ apply_option(struct list *list, struct access *access, int option)
                  {'s', &list->style.as_characters},
                  {'v', &list->is_verbose},
                  {'x', &list->style.as_hex},
-                 {OPTION_FOLLOW, &list->follows_links},
+                 {'E', &list->follows_links},
                  {OPTION_NO_DANGLING, &list->refuses_dangling}};
     for (size_t i = 0; i < COUNT_OF(flags); i++)
         if (flags[i].letter == option)
@@ -295,7 +295,7 @@ apply_option(struct list *list, struct access *access, int option)
             return -1;
         list->style.width = width ? width : UINT16_MAX;
         return 0;
-    case OPTION_ERROR_STACK:
+    case 'e':
         tool_show_error_stacks();
         return 0;
     default:
@@ -307,7 +307,9 @@ static int
 run(struct list *list, int argc, char **argv)
 {
     struct access access = {0};
-    for (int option; (option = tool_next_option(argc, argv, "adfghlrsSvVw:x", long_options)) != -1;) {
+    if (argc > 1 && strcmp(argv[1], "-?") == 0)
+        return fputs(help, stdout);
+    for (int option; (option = tool_next_option(argc, argv, "adeEfghlrsSvVw:x", long_options)) != -1;) {
         if (option == 'h')
             return fputs(help, stdout);
         if (option == 'V')

@@ -22,7 +22,7 @@ repack_announce(const struct repack *repack, const char *kind, const char *name,
     if (repack->options->verbosity == 1)
         printf(" %-*s %s\n", width, kind, name);
     else if (is_timed)
-        printf(" %-*s %e/%e   %s\n", width, kind, repack->seconds[0], repack->seconds[1], name);
+        printf(" %-*s %e/%e   %s\n", width + 1, kind, repack->seconds[0], repack->seconds[1], name);
     else
         printf(" %-56s %s\n", kind, name);
 }
@@ -169,8 +169,10 @@ make_link(const struct repack *repack, const struct node *node)
         if (H5Pset_copy_object(list, H5O_COPY_EXPAND_EXT_LINK_FLAG | H5O_COPY_EXPAND_REFERENCE_FLAG) < 0 ||
             H5Ocopy(repack->input, path, repack->output, path, list, H5P_DEFAULT) < 0)
             return tool_library_error("cannot merge <%s>", path);
-    } else if (!(is_external && options->prunes) &&
-               H5Lcopy(repack->input, path, repack->output, path, H5P_DEFAULT, H5P_DEFAULT) < 0) {
+    } else if (is_external && options->prunes) {
+        progress_clear();
+        printf("Pruned %s.\n", path);
+    } else if (H5Lcopy(repack->input, path, repack->output, path, H5P_DEFAULT, H5P_DEFAULT) < 0) {
         return tool_library_error("cannot copy the link <%s>", path);
     }
     return 0;

@@ -215,6 +215,8 @@ void
 requests_print(const struct requests *requests)
 {
     static const char *const names[] = {"NONE", "GZIP", "SHUFFLE", "FLETCHER32", "SZIP", "NBIT", "SOFF"};
+    if (!requests->all.has_layout && !requests->all.filters.count && !requests->named.count)
+        return;
     print_layouts(requests);
     printf(requests->all.filters.count ? "All objects to apply filter are...\n" : "No all objects to apply filter\n");
     for (size_t i = 0; i < requests->all.filters.count; i++) {

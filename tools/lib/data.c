@@ -177,7 +177,7 @@ print_region(struct output *out, const struct style *style, unsigned level, H5R_
     int status = 0;
     if (style->shows_regions) {
         struct style plain = *style;
-        plain.shows_index = plain.shows_regions = false;
+        plain.shows_index = plain.shows_regions = plain.as_characters = false;
         output_text(out, level + 1, "DATA {");
         for (size_t i = 0; i < region.count && status == 0; i++) {
             struct subset part = region_part(&region, i);
