@@ -179,12 +179,18 @@ assert_holds(unsigned flags, int nflushed, const char *when)
 }
 
 static size_t
-slurp(uint8_t *bytes)
+slurp_file(const char *name, uint8_t *bytes)
 {
-    int descriptor = OK(open("crash.h5", O_RDONLY));
+    int descriptor = OK(open(name, O_RDONLY));
     size_t nbytes = OK(read(descriptor, bytes, MAX_FILE_NBYTES));
     close(descriptor);
     return nbytes;
+}
+
+static size_t
+slurp(uint8_t *bytes)
+{
+    return slurp_file("crash.h5", bytes);
 }
 
 static void
@@ -339,6 +345,34 @@ TEST(journal_counts_only_if_whole_and_undisturbed)
     assert_survived("disturbed", 0);
 }
 
+/* The first release wrote this file, and was killed between two writes in place of the flush that adds "second". */
+TEST(a_released_journal_is_recovered)
+{
+    static uint8_t bytes[MAX_FILE_NBYTES];
+    const char *source = getenv("H5LOOM_SOURCE");
+    char path[4096];
+    if (!source)
+        skip();
+    snprintf(path, sizeof path, "%s/test/released/journal1.h5", source);
+    size_t nbytes = slurp_file(path, bytes);
+    restore(bytes, nbytes - 1);
+    hid_t file = OK(H5Fopen("crash.h5", H5F_ACC_RDONLY, H5P_DEFAULT));
+    assert_false(OK(H5Lexists(file, "second", H5P_DEFAULT)));
+    OK(H5Fclose(file));
+    restore(bytes, nbytes);
+    for (unsigned flags = H5F_ACC_RDONLY; flags <= H5F_ACC_RDWR; flags++) {
+        int values[3];
+        file = OK(H5Fopen("crash.h5", flags, H5P_DEFAULT));
+        hid_t dataset = OK(H5Dopen2(file, "second", H5P_DEFAULT));
+        OK(H5Dread(dataset, H5T_NATIVE_INT, H5S_ALL, H5S_ALL, H5P_DEFAULT, values));
+        assert_memory_equal(values, ((int[]){4, 5, 6}), sizeof values);
+        OK(H5Dclose(dataset) | H5Fclose(file));
+        assert_int_equal(has_journal(), flags == H5F_ACC_RDONLY);
+    }
+    assert_stock_reads("crash.h5", "first", (double[]){1, 2, 3}, 3);
+    assert_stock_reads("crash.h5", "second", (double[]){4, 5, 6}, 3);
+}
+
 TEST(every_write_fails)
 {
     for (size_t i = 0; i < 2 * COUNT_OF(settings); i++) {
@@ -451,10 +485,15 @@ int
 main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(killed_before_every_write), cmocka_unit_test(killed_within_every_write),
-        cmocka_unit_test(killed_during_recovery),    cmocka_unit_test(journal_counts_only_if_whole_and_undisturbed),
-        cmocka_unit_test(every_write_fails),         cmocka_unit_test(interrupted_and_short_writes_are_retried),
-        cmocka_unit_test(power_loss_with_sync),      cmocka_unit_test(every_allocation_fails),
+        cmocka_unit_test(killed_before_every_write),
+        cmocka_unit_test(killed_within_every_write),
+        cmocka_unit_test(killed_during_recovery),
+        cmocka_unit_test(journal_counts_only_if_whole_and_undisturbed),
+        cmocka_unit_test(every_write_fails),
+        cmocka_unit_test(interrupted_and_short_writes_are_retried),
+        cmocka_unit_test(power_loss_with_sync),
+        cmocka_unit_test(every_allocation_fails),
+        cmocka_unit_test(a_released_journal_is_recovered),
     };
     shared = mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (shared == MAP_FAILED || H5Eset_auto2(H5E_DEFAULT, keep_first_cause, NULL) < 0)
