@@ -12,7 +12,7 @@ summarize(struct output *out)
     AUTO(findings) findings = {0};
     if (run_open(&run, "input", 0) < 0 || analysis_init(&analysis, &run) < 0)
         return;
-    findings_init(&findings, &analysis);
+    findings_init(&findings, &analysis, true);
     summary_print(out, &analysis, &findings);
     summary_json(out, &analysis, &findings, SIZE_MAX);
     export_csv(out, &run);
