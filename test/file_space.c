@@ -294,6 +294,54 @@ TEST(metadata_beyond_the_cache)
     OK(H5Sclose(space) | H5Fclose(file));
 }
 
+/* Names in the order of the alphabet lead all over the file. Afterwards more pages are changed than are written at
+ * once. */
+TEST(scattered_metadata_is_read_about_once)
+{
+    enum {
+        COUNT = 12000,
+        NBYTES = 100,
+        STEP = 7919
+    };
+    uint8_t values[NBYTES];
+    hid_t file = OK(H5Fcreate("scattered.h5", H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT));
+    for (int i = 0; i < COUNT; i++)
+        add_dataset(file, i * STEP % COUNT, NBYTES, memset(values, 0, NBYTES));
+    OK(H5Fclose(file));
+    file = OK(H5Fopen("scattered.h5", H5F_ACC_RDWR, H5P_DEFAULT));
+    nreads = 0;
+    for (int i = 0; i < COUNT; i++)
+        OK(H5Dclose(OK(H5Dopen2(file, name_of(i), H5P_DEFAULT))));
+    assert_in_range(nreads, 1, COUNT / 5);
+    for (int i = 0; i < COUNT; i++)
+        transfer_part(file, i, 0, NBYTES, memset(values, i, NBYTES), true);
+    OK(H5Fclose(file));
+    file = OK(H5Fopen("scattered.h5", H5F_ACC_RDONLY, H5P_DEFAULT));
+    for (int i = 0; i < COUNT; i++)
+        assert_part(file, i, 0, NBYTES, memset(values, i, NBYTES));
+    OK(H5Fclose(file));
+}
+
+TEST(a_compressed_file_has_little_unused_room)
+{
+    static uint8_t values[1 << 16];
+    uint64_t seed = 1;
+    for (size_t i = 0; i < sizeof values; i++)
+        values[i] = (uint8_t)random_below(&seed, 200);
+    hid_t file = OK(H5Fcreate("packed.h5", H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT));
+    hid_t space = OK(H5Screate_simple(1, &(hsize_t){sizeof values}, NULL)), dcpl = OK(H5Pcreate(H5P_DATASET_CREATE));
+    OK(H5Pset_chunk(dcpl, 1, &(hsize_t){sizeof values / 4}) | H5Pset_deflate(dcpl, 4));
+    for (int i = 0; i < 100; i++) {
+        hid_t dataset = OK(H5Dcreate2(file, name_of(i), H5T_NATIVE_UINT8, space, H5P_DEFAULT, dcpl, H5P_DEFAULT));
+        OK(H5Dwrite(dataset, H5T_NATIVE_UINT8, H5S_ALL, H5S_ALL, H5P_DEFAULT, values));
+        OK(H5Dclose(dataset));
+        OK(H5Fflush(file, H5F_SCOPE_LOCAL));
+        if (i >= 20)
+            assert_in_range(OK(H5Fget_freespace(file)), 0, size_of("packed.h5") / 125);
+    }
+    OK(H5Pclose(dcpl) | H5Sclose(space) | H5Fclose(file));
+}
+
 int
 main(void)
 {
@@ -304,6 +352,8 @@ main(void)
         cmocka_unit_test(a_chunk_index_is_whole_in_space_that_the_file_had_given_back),
         cmocka_unit_test(small_datasets_lie_together_and_take_few_requests),
         cmocka_unit_test(metadata_beyond_the_cache),
+        cmocka_unit_test(scattered_metadata_is_read_about_once),
+        cmocka_unit_test(a_compressed_file_has_little_unused_room),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

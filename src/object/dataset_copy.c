@@ -162,7 +162,7 @@ copy_chunk(void *data, const hsize_t *place, const struct chunk_record *source)
     if (copying->translates)
         TRY(translate_chunk(copying, place, &record));
     record.nbytes = copying->stored.nbytes;
-    TRY(store_allocate(copying->to->container->store, H5FD_MEM_DRAW, record.nbytes, &record.addr));
+    TRY(store_allocate_chunk(copying->to->container->store, record.nbytes, copying->to->pipeline.count, &record.addr));
     TRY(chunk_index_insert(copying->to->index, place, &record));
     return write_stored(copying, record.addr, &copying->stored);
 }

@@ -17,6 +17,7 @@ enum {
     LARGE_POOL = STORE_NPOOLS / 2,
     /* Neither unused room for metadata nor freed space that waits for a commit may pass this share of the file. */
     SLACK_DIVISOR = 48,
+    FILTERED_ROOM_DIVISOR = 256,
     DEFAULT_RUN_NBYTES = 2048,
     MAX_RUN_NBYTES = 4 << 20,
     SMALL_NODE_NBYTES = 1024,
@@ -154,7 +155,8 @@ static int
 leave_room_for_metadata(struct store *store)
 {
     struct allocator *space = &store->space;
-    hsize_t nbytes = MIN(MIN(space->grown_nbytes / SLACK_DIVISOR, space->metadata_nbytes), MAX_RUN_NBYTES);
+    const hsize_t divisor = space->has_filtered ? FILTERED_ROOM_DIVISOR : SLACK_DIVISOR;
+    hsize_t nbytes = MIN(MIN(space->grown_nbytes / divisor, space->metadata_nbytes), MAX_RUN_NBYTES);
     /* Less than the least size would mostly stay unused, and that is too much for a small file after its first run. */
     bool is_affordable = space->least_run_nbytes > DEFAULT_RUN_NBYTES || space->grown_nbytes >= 16 * DEFAULT_RUN_NBYTES;
     hsize_t run_nbytes = is_affordable ? space->open_run_nbytes : space->end;
@@ -304,6 +306,13 @@ store_allocate(struct store *store, H5FD_mem_t type, hsize_t nbytes, haddr_t *ad
     TRY(is_small_node(&store->space, type, nbytes) ? take_node(store, nbytes, addr)
                                                    : take(store, type, store_pool(store, type, nbytes), nbytes, addr));
     return note_taken(&store->space, (struct range){*addr, nbytes});
+}
+
+int
+store_allocate_chunk(struct store *store, hsize_t nbytes, bool is_filtered, haddr_t *addr)
+{
+    store->space.has_filtered |= is_filtered;
+    return store_allocate(store, H5FD_MEM_DRAW, nbytes, addr);
 }
 
 int

@@ -74,7 +74,7 @@ struct allocator {
     hsize_t node_nbytes;         /* of such nodes since the last commit */
     H5FD_mem_t pool_types[H5FD_MEM_NTYPES];
     bool is_drivers; /* the driver has address spaces of its own and hands out new space */
-    bool has_changed;
+    bool has_changed, has_filtered;
     uint64_t history; /* a hash of all requests */
 };
 

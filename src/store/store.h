@@ -69,6 +69,8 @@ void store_forget(struct store *store, haddr_t addr);
 void store_evict(struct store *store, struct block *block);
 
 int store_allocate(struct store *store, H5FD_mem_t type, hsize_t nbytes, haddr_t *addr);
+/* For a chunk. Whoever compresses data minds the file's size, so from then on less room is left for metadata. */
+int store_allocate_chunk(struct store *store, hsize_t nbytes, bool is_filtered, haddr_t *addr);
 int store_free(struct store *store, H5FD_mem_t type, haddr_t addr, hsize_t nbytes);
 
 /* Whether space that the last store_allocate gave has never been written, and so reads as zeros. The same on all ranks.

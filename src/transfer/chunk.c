@@ -123,7 +123,7 @@ chunk_store(struct storage *storage, const hsize_t *place, const void *bytes, si
         TRY(chunk_index_lookup(storage->index, place, &record));
         return does_write ? store_write_raw(store, record.addr, nbytes, bytes) : 0;
     }
-    TRY(store_allocate(store, H5FD_MEM_DRAW, nbytes, &record.addr));
+    TRY(store_allocate_chunk(store, nbytes, storage->pipeline.count, &record.addr));
     if (does_write)
         TRY(store_write_raw(store, record.addr, nbytes, bytes));
     return chunk_replace(storage, place, &record);

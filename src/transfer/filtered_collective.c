@@ -176,7 +176,7 @@ allocate_chunks(struct round *round, struct extent *mine)
     const struct chunk_task *task = round->group.tasks.items;
     for (size_t i = 0; i < round->plan.chunks.count; i++) {
         struct shared_chunk *chunk = &round->plan.chunks.items[round->plan.order[i].value];
-        TRY(store_allocate(writer->container->store, H5FD_MEM_DRAW, chunk->record.nbytes, &chunk->record.addr));
+        TRY(store_allocate_chunk(writer->container->store, chunk->record.nbytes, true, &chunk->record.addr));
         if (chunk->owner == writer->comm->rank)
             *mine++ = (struct extent){chunk->record.addr, chunk->record.nbytes, task++->stored.bytes};
     }
