@@ -134,6 +134,25 @@ TEST(rewritten_strings_reuse_their_space)
     OK(H5Fclose(file));
 }
 
+TEST(a_type_that_is_changed_between_attributes_is_stored_anew)
+{
+    hid_t file = OK(H5Fcreate("changed.h5", H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT));
+    hid_t type = OK(H5Tcopy(H5T_C_S1)), scalar = OK(H5Screate(H5S_SCALAR));
+    OK(H5Tset_size(type, H5T_VARIABLE));
+    const char *const names[] = {"a", "b", "c", "d"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        if (i == 2)
+            OK(H5Tset_cset(type, H5T_CSET_UTF8));
+        OK(H5Aclose(OK(H5Acreate2(file, names[i], type, scalar, H5P_DEFAULT, H5P_DEFAULT))));
+    }
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        hid_t attribute = OK(H5Aopen(file, names[i], H5P_DEFAULT)), stored = OK(H5Aget_type(attribute));
+        assert_int_equal(H5Tget_cset(stored), i < 2 ? H5T_CSET_ASCII : H5T_CSET_UTF8);
+        OK(H5Tclose(stored) | H5Aclose(attribute));
+    }
+    OK(H5Tclose(type) | H5Sclose(scalar) | H5Fclose(file));
+}
+
 static herr_t
 note_attribute(hid_t object, const char *name, const H5A_info_t *info, void *names)
 {
@@ -191,6 +210,7 @@ main(void)
         cmocka_unit_test(an_attribute_keeps_its_object_and_file),
         cmocka_unit_test(shapes_and_encodings_are_kept),
         cmocka_unit_test(rewritten_strings_reuse_their_space),
+        cmocka_unit_test(a_type_that_is_changed_between_attributes_is_stored_anew),
         cmocka_unit_test(attributes_are_listed_and_found_by_position),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

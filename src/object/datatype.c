@@ -11,13 +11,14 @@ enum {
 };
 
 /* Most objects of a file have one of a few types, so a decoded type is kept under its message's bytes, and the message
- * of the last encoded one is kept too. */
+ * of the last encoded one is kept too, as is the file's form of the last type that has two. */
 struct type_cache {
     struct cached_type {
         struct buffer message;
         struct type *type;
     } slots[TYPE_CACHE_NSLOTS], last_encoded;
     struct encoding last_encoding;
+    struct type *last_given, *last_in_file;
 };
 
 static void
@@ -55,6 +56,8 @@ type_cache_destroy(struct type_cache *cache)
     for (size_t i = 0; i < TYPE_CACHE_NSLOTS; i++)
         cached_type_release(&cache->slots[i]);
     cached_type_release(&cache->last_encoded);
+    type_drop(cache->last_given);
+    type_drop(cache->last_in_file);
     free(cache);
 }
 
@@ -122,6 +125,24 @@ stored_type_encode(struct container *container, const struct stored_type *stored
     return 0;
 }
 
+static struct type *
+form_in_file(struct file *file, const struct type *type)
+{
+    struct type_cache *cache = type_cache_of(file->shared);
+    if (!cache)
+        return NULL;
+    if (cache->last_given == type)
+        return type_retain(cache->last_in_file);
+    struct type *in_file = type_in_file(type, file_container(file)->encoding);
+    if (in_file && in_file != type) {
+        type_drop(cache->last_given);
+        type_drop(cache->last_in_file);
+        cache->last_given = type_retain(type);
+        cache->last_in_file = type_retain(in_file);
+    }
+    return in_file;
+}
+
 int
 stored_type_from_id(struct file *file, hid_t type_id, struct stored_type *out)
 {
@@ -133,7 +154,7 @@ stored_type_from_id(struct file *file, hid_t type_id, struct stored_type *out)
         *out = (struct stored_type){type_retain(((struct datatype *)handle->object)->type), handle->at.addr};
         return 0;
     }
-    *out = (struct stored_type){type_in_file(given->type, file_container(file)->encoding), HADDR_UNDEF};
+    *out = (struct stored_type){form_in_file(file, given->type), HADDR_UNDEF};
     return out->type ? 0 : -1;
 }
 
