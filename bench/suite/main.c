@@ -166,6 +166,11 @@ main(int argc, char **argv)
     chosen = chosen ? chosen : find_case(recording_cases, "recording", case_name);
     if (!chosen)
         return case_name && fprintf(stderr, "there is no case '%s'\n", case_name);
+    const char *format = getenv("BENCH_FORMAT");
+    if (format && strcmp(format, "latest") == 0) {
+        access_list = is_parallel ? access_list : MUST(H5Pcreate(H5P_FILE_ACCESS));
+        MUST(H5Pset_libver_bounds(access_list, H5F_LIBVER_V110, H5F_LIBVER_LATEST));
+    }
     if (argc > 2)
         run_in_turns(chosen, argv[2]);
     else
