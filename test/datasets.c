@@ -484,6 +484,49 @@ TEST(a_minimal_header_is_smaller_and_a_committed_type_is_counted)
     OK(H5Fclose(file));
 }
 
+/* A sparse array: 2^80 elements in 2^60 chunks, or in 2^80 chunks. */
+static hid_t
+create_vast(hid_t file, const char *name, hsize_t chunk_length)
+{
+    const hsize_t dims[] = {1ull << 40, 1ull << 40};
+    hid_t space = OK(H5Screate_simple(2, dims, NULL)), dcpl = OK(H5Pcreate(H5P_DATASET_CREATE));
+    FAILS_WITH(H5Dcreate2(file, name, H5T_NATIVE_CHAR, space, H5P_DEFAULT, dcpl, H5P_DEFAULT), "overflowed");
+    FAILS(H5Acreate2(file, name, H5T_NATIVE_CHAR, space, H5P_DEFAULT, H5P_DEFAULT));
+    OK(H5Pset_chunk(dcpl, 2, (hsize_t[]){chunk_length, chunk_length}));
+    OK(H5Pset_deflate(dcpl, 1));
+    OK(H5Dclose(OK(H5Dcreate2(file, name, H5T_NATIVE_CHAR, space, H5P_DEFAULT, dcpl, H5P_DEFAULT))));
+    OK(H5Pclose(dcpl) | H5Sclose(space));
+    return OK(H5Dopen2(file, name, H5P_DEFAULT));
+}
+
+TEST(chunks_can_hold_more_elements_than_can_be_counted)
+{
+    hid_t file = plain_file("vast.h5"), dataset = create_vast(file, "sparse", 1024);
+    hid_t space = OK(H5Dget_space(dataset));
+    /* The first two have the same row-major number, modulo 2^64. */
+    const hsize_t points[][2] = {{0, 5}, {1 << 24, 5}, {(1ull << 40) - 1, (1ull << 40) - 1}};
+    char found[3];
+    FAILS_WITH(H5Dread(dataset, H5T_NATIVE_CHAR, H5S_ALL, H5S_ALL, H5P_DEFAULT, found), "larger than memory");
+    OK(H5Sselect_elements(space, H5S_SELECT_SET, 3, *points));
+    OK(H5Dwrite(dataset, H5T_NATIVE_CHAR, H5S_BLOCK, space, H5P_DEFAULT, "abc"));
+    FAILS_WITH(H5Dread(dataset, H5T_NATIVE_CHAR, H5S_ALL, space, H5P_DEFAULT, found), "larger than memory");
+    for (size_t i = 0; i < COUNT_OF(points); i++) {
+        OK(H5Sselect_hyperslab(space, i ? H5S_SELECT_OR : H5S_SELECT_SET, points[i], NULL, (hsize_t[]){1, 1}, NULL));
+        OK(H5Dread(dataset, H5T_NATIVE_CHAR, H5S_BLOCK, space, H5P_DEFAULT, found));
+        assert_memory_equal(found, "abc", i + 1);
+    }
+    OK(H5Dset_extent(dataset, (hsize_t[]){1ull << 39, 1ull << 39}));
+    hsize_t nchunks;
+    OK(H5Dget_num_chunks(dataset, H5S_ALL, &nchunks));
+    assert_int_equal(nchunks, 2);
+    OK(H5Dclose(dataset));
+
+    dataset = create_vast(file, "too many chunks", 1);
+    FAILS_WITH(H5Dwrite(dataset, H5T_NATIVE_CHAR, H5S_BLOCK, space, H5P_DEFAULT, "abc"), "more chunks");
+    FAILS_WITH(H5Dset_extent(dataset, (hsize_t[]){1, 1}), "more chunks");
+    OK(H5Sclose(space) | H5Dclose(dataset) | H5Fclose(file));
+}
+
 int
 main(void)
 {
@@ -500,6 +543,7 @@ main(void)
         cmocka_unit_test(converting_the_format_keeps_the_values),
         cmocka_unit_test(every_layout_is_copied_between_files),
         cmocka_unit_test(deleting_gives_all_space_back),
+        cmocka_unit_test(chunks_can_hold_more_elements_than_can_be_counted),
         cmocka_unit_test(a_minimal_header_is_smaller_and_a_committed_type_is_counted),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

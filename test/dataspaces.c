@@ -55,7 +55,10 @@ TEST(impossible_sizes_are_refused)
     FAILS_WITH(H5Screate_simple(H5S_MAX_RANK + 1, zeros, NULL), "at most 32");
     FAILS_WITH(H5Screate_simple(1, ones, zeros), "maxdims is smaller");
     FAILS(H5Screate_simple(1, (hsize_t[]){H5S_UNLIMITED}, NULL));
-    FAILS_WITH(H5Screate_simple(2, huge, NULL), "more elements");
+    hid_t vast = OK(H5Screate_simple(2, huge, NULL));
+    FAILS_WITH(H5Sget_simple_extent_npoints(vast), "more elements");
+    FAILS_WITH(H5Sget_select_npoints(vast), "more elements");
+    OK(H5Sclose(vast));
     hid_t space = OK(H5Screate_simple(2, (hsize_t[]){4, 4}, NULL)), scalar = OK(H5Screate(H5S_SCALAR));
     FAILS_WITH(H5Sselect_hyperslab(space, H5S_SELECT_SET, zeros, NULL, huge, NULL), "beyond");
     FAILS_WITH(H5Sselect_hyperslab(space, H5S_SELECT_SET, last, NULL, (hsize_t[]){5, 1}, NULL), "beyond");

@@ -145,7 +145,7 @@ H5Sget_simple_extent_npoints(hid_t space_id)
     H5TRACE1("Hs", "i", space_id);
     const struct space *space;
     TRY_POINTER(space = space_from_id_unsettled(space_id));
-    API_RETURN((hssize_t)space->nelements);
+    API_RETURN(space_public_count(space->nelements));
 }
 
 int

@@ -224,7 +224,7 @@ H5Sget_select_npoints(hid_t spaceid)
     struct space scratch;
     const struct space *space;
     TRY_POINTER(space = outline_from_id(spaceid, &scratch));
-    API_RETURN((hssize_t)space->nselected);
+    API_RETURN(space_public_count(space->nselected));
 }
 
 htri_t

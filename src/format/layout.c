@@ -146,7 +146,7 @@ layout_fit(struct layout *layout, const struct space *space, size_t element_nbyt
     if (layout->class == H5D_VIRTUAL)
         return 0;
     hsize_t nbytes;
-    if (multiply_overflows(space->nelements, element_nbytes, &nbytes))
+    if (space->nelements == SPACE_VAST || multiply_overflows(space->nelements, element_nbytes, &nbytes))
         return FAIL(DATASET, OVERFLOW, "size of dataset's storage overflowed");
     if (layout->class == H5D_COMPACT && !layout->compact) {
         if (nbytes > MESSAGE_MAX_NBYTES - 4)

@@ -30,9 +30,7 @@ count_elements(unsigned rank, const hsize_t *dims, hsize_t *out)
         if (dims[d] == H5S_UNLIMITED)
             return FAIL(ARGS, BADVALUE, "the current size of dimension %u cannot be H5S_UNLIMITED", d);
     }
-    if ((overflows && !is_empty) || nelements == H5S_UNLIMITED)
-        return FAIL(DATASPACE, OVERFLOW, "the dataspace has more elements than 64 bits can count");
-    *out = nelements;
+    *out = overflows && !is_empty ? SPACE_VAST : MIN(nelements, SPACE_VAST);
     return 0;
 }
 

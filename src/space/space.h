@@ -40,6 +40,9 @@ struct span_list {
     } spans[];
 };
 
+/* Stands for the number of elements in an extent that has more. Only chunks or virtual mappings can hold such a one. */
+#define SPACE_VAST (H5S_UNLIMITED - 1)
+
 /* A selection of no elements is SELECTION_NONE, or SELECTION_ALL of an empty extent. Arrays hold rank entries. */
 struct space {
     H5S_class_t class;
@@ -102,6 +105,14 @@ static inline bool
 space_has_extent(const struct space *space)
 {
     return space->class != H5S_SIMPLE || space->rank;
+}
+
+/* One of a space's numbers of elements as the API returns it. SPACE_VAST is an error. */
+static inline hssize_t
+space_public_count(hsize_t count)
+{
+    return count == SPACE_VAST ? FAIL(DATASPACE, OVERFLOW, "the dataspace has more elements than 64 bits can count")
+                               : (hssize_t)count;
 }
 
 /* Whether some maximum exceeds its dimension. */

@@ -214,6 +214,7 @@ allocate_box(struct filler *filler, struct storage *storage, const hsize_t *low,
 static int
 allocate_chunks(struct filler *filler, struct storage *storage, const hsize_t *old_dims, bool is_empty)
 {
+    TRY(storage_check_grid(storage, storage->space.dims));
     hsize_t low[H5S_MAX_RANK] = {0}, end[H5S_MAX_RANK];
     for (unsigned d = 0; d < storage->space.rank; d++)
         end[d] = divide_up(storage->space.dims[d], storage->layout.chunk_dims[d]);

@@ -70,6 +70,10 @@ check_selections(const struct transfer_entry *entry)
         return 0;
     if (!entry->buffer)
         return FAIL(ARGS, BADVALUE, "the buffer is NULL");
+    if (UNLIKELY(entry->storage->space.nelements == SPACE_VAST))
+        TRY(storage_check_grid(entry->storage, entry->storage->space.dims));
+    if (memory && memory->nelements == SPACE_VAST)
+        return FAIL(ARGS, OVERFLOW, "the memory dataspace is larger than memory can be");
     ptrdiff_t nbytes;
     if (multiply_overflows(file->nselected, entry->memory_type->nbytes, &nbytes))
         return FAIL(ARGS, OVERFLOW, "the selection is larger than memory can be");

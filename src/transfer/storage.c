@@ -26,7 +26,8 @@ check_sizes(const struct storage *storage)
         if (overflows || !nbytes || nbytes != layout->nbytes || !layout->rank || layout->rank != storage->space.rank)
             return FAIL(DATASET, BADVALUE, "the chunk shape does not suit the dataset's rank and type");
     } else if (layout->class != H5D_VIRTUAL) {
-        overflows |= multiply_overflows(nbytes, storage->space.nelements, &nbytes);
+        overflows |=
+            storage->space.nelements == SPACE_VAST || multiply_overflows(nbytes, storage->space.nelements, &nbytes);
         if (overflows || (nbytes > layout->nbytes && !storage->external.count))
             return FAIL(DATASET, BADVALUE, "the dataset's storage is smaller than its extent");
         if (layout->class == H5D_CONTIGUOUS && layout->addr != HADDR_UNDEF && nbytes &&
@@ -143,17 +144,34 @@ storage_nbytes(struct storage *storage, hsize_t *out)
     return 0;
 }
 
+/* Saturates. Storage of any other layout counts as one chunk. */
+static hsize_t
+count_chunks(const struct storage *storage, const hsize_t *dims)
+{
+    hsize_t count = 1;
+    for (unsigned d = 0; storage->layout.class == H5D_CHUNKED && d < storage->space.rank; d++)
+        if (multiply_overflows(count, divide_up(dims[d], storage->layout.chunk_dims[d]), &count))
+            count = HSIZE_UNDEF;
+    return count;
+}
+
 int
 storage_status(struct storage *storage, H5D_space_status_t *out)
 {
     struct tally tally;
     TRY(tally_storage(storage, &tally));
-    hsize_t nwanted = 1;
-    for (unsigned d = 0; storage->layout.class == H5D_CHUNKED && d < storage->space.rank; d++)
-        nwanted *= divide_up(storage->space.dims[d], storage->layout.chunk_dims[d]);
+    const hsize_t nwanted = count_chunks(storage, storage->space.dims);
     if (storage->layout.class == H5D_VIRTUAL || (tally.nchunks && tally.nchunks >= nwanted))
         *out = H5D_SPACE_STATUS_ALLOCATED;
     else
         *out = tally.nchunks ? H5D_SPACE_STATUS_PART_ALLOCATED : H5D_SPACE_STATUS_NOT_ALLOCATED;
     return 0;
+}
+
+int
+storage_check_grid(const struct storage *storage, const hsize_t *dims)
+{
+    return count_chunks(storage, dims) == HSIZE_UNDEF
+               ? FAIL(DATASET, OVERFLOW, "the extent has more chunks than 64 bits can count")
+               : 0;
 }

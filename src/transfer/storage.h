@@ -84,4 +84,7 @@ int storage_chunk_iterate(struct storage *storage,
                           int (*visit)(void *data, const hsize_t *offset, const struct chunk_record *record),
                           void *data);
 
+/* Chunks are numbered in 64 bits. A dataset that has more can be made and described, but not used or resized. */
+int storage_check_grid(const struct storage *storage, const hsize_t *dims);
+
 #endif

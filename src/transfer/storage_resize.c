@@ -18,11 +18,8 @@ resize_release(struct resize *resize)
 static void
 set_dims(struct storage *storage, const hsize_t *dims)
 {
-    struct space *space = &storage->space;
-    space->nelements = 1;
-    for (unsigned d = 0; d < space->rank; d++)
-        space->nelements *= space->dims[d] = dims[d];
-    space->nselected = space->nelements;
+    /* It cannot fail: the caller has made an extent of these dimensions. */
+    (void)space_resize(&storage->space, dims);
 }
 
 static bool
@@ -145,6 +142,8 @@ storage_resize(struct storage *storage, const hsize_t *dims)
         if (multiply_overflows(nbytes, dims[d], &nbytes) && storage->layout.class != H5D_CHUNKED)
             return FAIL(DATASET, OVERFLOW, "the new extent is too large");
     }
+    TRY(storage_check_grid(storage, resize.old_dims));
+    TRY(storage_check_grid(storage, resize.new_dims));
     storage->change_count++;
     if (storage->layout.class == H5D_CHUNKED)
         return resize_chunked(&resize);

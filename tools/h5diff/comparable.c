@@ -4,8 +4,9 @@ int
 shape_of(hid_t space, struct shape *out)
 {
     out->rank = H5Sget_simple_extent_dims(space, out->dims, out->max_dims);
-    out->nelements = out->rank < 0 ? 0 : (hsize_t)H5Sget_simple_extent_npoints(space);
-    return out->rank < 0 ? -1 : 0;
+    hssize_t nelements = out->rank < 0 ? -1 : H5Sget_simple_extent_npoints(space);
+    out->nelements = (hsize_t)MAX(nelements, 0);
+    return nelements < 0 ? -1 : 0;
 }
 
 void

@@ -88,9 +88,12 @@ repack_values(struct repack *repack, hid_t source, hid_t target)
     H5D_space_status_t status;
     if (H5Dget_space_status(source, &status) < 0)
         return tool_library_error("cannot read <%s>", repack->path);
-    if (status == H5D_SPACE_STATUS_NOT_ALLOCATED || H5Sget_simple_extent_npoints(space) <= 0 ||
-        H5Pget_layout(list) == H5D_VIRTUAL || H5Pget_external_count(list) > 0)
+    if (status == H5D_SPACE_STATUS_NOT_ALLOCATED || H5Pget_layout(list) == H5D_VIRTUAL ||
+        H5Pget_external_count(list) > 0)
         return 0;
+    hssize_t nelements = H5Sget_simple_extent_npoints(space);
+    if (nelements <= 0)
+        return nelements ? tool_library_error("<%s> has too many elements", repack->path) : 0;
     hsize_t source_chunk[H5S_MAX_RANK], target_chunk[H5S_MAX_RANK];
     struct slabs slabs;
     struct stored_slabs stored = {.slabs = &slabs, .chunk = dataset_chunk_shape(source, source_chunk)};

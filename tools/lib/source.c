@@ -24,7 +24,7 @@ source_init(struct source *source, hid_t object, hid_t memory_type, const struct
     AUTO_ID hid_t space = stored_space(object);
     hsize_t dims[H5S_MAX_RANK], shape[H5S_MAX_RANK];
     int rank = H5Sget_simple_extent_dims(space, dims, NULL);
-    if (rank < 0 || !source->element_nbytes)
+    if (rank < 0 || !source->element_nbytes || (!subset && H5Sget_simple_extent_npoints(space) < 0))
         return -1;
     source->nelements = rank || H5Sget_simple_extent_type(space) == H5S_SCALAR;
     for (int i = 0; i < rank; i++)
