@@ -99,6 +99,40 @@ TEST(deleted_values_give_their_space_back)
     OK(H5Tclose(type));
 }
 
+/* More collections lose a value than one call may keep modified. */
+TEST(a_sparse_write_over_a_large_heap_frees_what_it_replaces)
+{
+    enum {
+        NTEXTS = 12000,
+        STRIDE = 30
+    };
+    static char old[1000], *texts[NTEXTS];
+    hid_t type = OK(H5Tcopy(H5T_C_S1)), file = parallel_create("heap.h5"), dxpl = collective_transfer();
+    OK(H5Tset_size(type, H5T_VARIABLE));
+    const hsize_t block = NTEXTS / (hsize_t)nranks, total = block * (hsize_t)nranks;
+    hid_t dataset = make_dataset_of(file, "texts", CONTIGUOUS, type, block), mine = select_my_block(block);
+    for (hsize_t i = 0; i < block; i++)
+        texts[i] = memset(old, 'a', sizeof old - 1);
+    OK(H5Dwrite(dataset, type, H5S_BLOCK, mine, dxpl, texts));
+    OK(H5Fflush(file, H5F_SCOPE_LOCAL));
+    for (hsize_t i = 0; i < block; i++)
+        texts[i] = "new";
+    OK(H5Sselect_hyperslab(mine, H5S_SELECT_SET, &(hsize_t){block * (hsize_t)rank}, &(hsize_t){STRIDE},
+                           &(hsize_t){(block - 1) / STRIDE + 1}, NULL));
+    OK(H5Dwrite(dataset, type, H5S_BLOCK, mine, dxpl, texts));
+    OK(H5Dread(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, texts));
+    for (hsize_t i = 0; i < total; i++) {
+        assert_string_equal(texts[i], i % block % STRIDE ? old : "new");
+        OK(H5free_memory(texts[i]));
+    }
+    OK(H5Dclose(dataset));
+    OK(H5Ldelete(file, "texts", H5P_DEFAULT));
+    hsize_t nbytes;
+    OK(H5Fget_filesize(file, &nbytes));
+    assert_in_range(nbytes - (hsize_t)OK(H5Fget_freespace(file)), 0, 16384);
+    OK(H5Tclose(type) | H5Pclose(dxpl) | H5Sclose(mine) | H5Fclose(file));
+}
+
 TEST(nested_sequences_may_be_written_twice_in_one_call)
 {
     hid_t inner = OK(H5Tvlen_create(H5T_NATIVE_INT)), type = OK(H5Tvlen_create(inner));
@@ -120,6 +154,7 @@ TEST(nested_sequences_may_be_written_twice_in_one_call)
 static const struct CMUnitTest tests[] = {
     cmocka_unit_test(overwritten_values_give_their_space_back),
     cmocka_unit_test(deleted_values_give_their_space_back),
+    cmocka_unit_test(a_sparse_write_over_a_large_heap_frees_what_it_replaces),
     cmocka_unit_test(nested_sequences_may_be_written_twice_in_one_call),
 };
 

@@ -6,11 +6,16 @@
  *
  * A discarded blob stays in its block until the room is needed or the block is written. Large collections that have
  * just been filled, or read from end to end, leave the cache at once: bulk transfers then reuse a little memory.
+ *
+ * One operation can reach any number of collections without the store settling or committing. So collections that it
+ * reads only once are evicted as it goes, and discards beyond a few collections wait for its end.
  */
 #include "format/global_heap.h"
 
 #include <inttypes.h>
 
+#include "base/shortage.h"
+#include "base/sort.h"
 #include "format/whole.h"
 #include "store/ranges.h"
 #include "store/raw.h"
@@ -25,7 +30,9 @@ enum {
     DISCARDED_DIVISOR = 16,
     BULK_MIN_NBYTES = 16384,
     BULK_MIN_COUNT = 64,
-    MAX_INDEX = 65535
+    MAX_INDEX = 65535,
+    MAX_PASSING_NBYTES = 4 << 20,
+    MAX_THINNED_NBYTES = 4 << 20
 };
 
 struct global_heap {
@@ -38,6 +45,14 @@ struct global_heap {
     /* The current one, modified, while the store's stamp lasts. */
     struct block *prepared;
     uint64_t prepared_stamp;
+    /* The collections that this operation has read from the file, and those of them that it has yet to evict. */
+    struct ranges read;
+    VECTOR(haddr_t) passing;
+    size_t passing_nbytes;
+    /* The first bytes of those that it has discarded from and that still exist, their whole size, and what waits. */
+    struct ranges thinned;
+    size_t thinned_nbytes;
+    VECTOR(struct keyed) waiting; /* collection and index */
 };
 
 struct collection {
@@ -215,6 +230,25 @@ heap_of(struct container *container)
     return container->global_heap;
 }
 
+/* Before a collection is read. One that is read a second time stays, or a scattered order would take far longer. */
+static int
+make_way_in_cache(struct store *store, struct global_heap *heap, struct range collection)
+{
+    if (ranges_overlap(&heap->read, collection))
+        return 0;
+    if (heap->passing_nbytes > MAX_PASSING_NBYTES) {
+        VECTOR_EACH (addr, &heap->passing) {
+            struct block *block = store_cached(store, &collection_kind, *addr);
+            if (block && block->view && !((const struct collection *)block->view)->was_changed)
+                store_evict(store, block);
+        }
+        heap->passing.count = heap->passing_nbytes = 0;
+    }
+    TRY(VECTOR_PUSH(&heap->passing, collection.start));
+    heap->passing_nbytes += collection.nbytes;
+    return ranges_add(&heap->read, collection, NULL);
+}
+
 static __attribute__((noinline)) struct block *
 collection_fetch(struct container *container, haddr_t addr)
 {
@@ -233,6 +267,8 @@ collection_fetch(struct container *container, haddr_t addr)
         uint64_t nbytes = load_uint(head + 8, length_nbytes);
         if (nbytes < head_nbytes(length_nbytes))
             return FAIL_NULL(HEAP, BADVALUE, "global heap collection claims a size of %" PRIu64 " bytes", nbytes);
+        if (store_holds(container->store, H5FD_MEM_GHEAP, addr, nbytes))
+            TRY_OR_NULL(make_way_in_cache(container->store, heap, (struct range){addr, nbytes}));
         block = store_load(container->store, &collection_kind, addr, nbytes);
     }
     if (!block || (!block->view && collection_attach(container, block) < 0))
@@ -457,12 +493,25 @@ global_heap_get(void *data, const uint8_t *id, struct buffer *out)
     return 0;
 }
 
+/* Keeps count of the collections that discards have left modified. */
 static int
-discard(struct container *container, const uint8_t *id)
+note_thinned(struct global_heap *heap, const struct block *block, bool exists)
+{
+    const struct range mark = {block->addr, 1};
+    if (ranges_contain(&heap->thinned, mark) == exists)
+        return 0;
+    if (exists)
+        heap->thinned_nbytes += block->nbytes;
+    else
+        heap->thinned_nbytes -= MIN(heap->thinned_nbytes, block->nbytes);
+    return exists ? ranges_add(&heap->thinned, mark, NULL) : ranges_remove(&heap->thinned, mark);
+}
+
+static int
+discard(struct container *container, struct global_heap *heap, const uint8_t *id)
 {
     size_t index, offset;
-    struct global_heap *heap = heap_of(container);
-    struct block *block = heap ? blob_find(container, id, &index, &offset) : NULL;
+    struct block *block = blob_find(container, id, &index, &offset);
     TRY_POINTER(block);
     if (!offset)
         return 0;
@@ -477,13 +526,76 @@ discard(struct container *container, const uint8_t *id)
         TRY(roomy_set(heap, block->addr, collection->live_nbytes ? collection_room(block) : 0));
     else if (!collection->live_nbytes)
         heap->current = HADDR_UNDEF;
-    return collection->live_nbytes ? 0 : store_delete(container->store, block);
+    TRY(note_thinned(heap, block, collection->live_nbytes));
+    if (collection->live_nbytes)
+        return 0;
+    TRY(store_delete(container->store, block));
+    store_evict(container->store, block);
+    return 0;
 }
 
 int
-global_heap_discard(void *container, const uint8_t *id)
+global_heap_discard(void *data, const uint8_t *id)
 {
-    return WHOLE((struct container *)container, discard(container, id));
+    struct container *container = data;
+    struct global_heap *heap = heap_of(container);
+    TRY_POINTER(heap);
+    const size_t address_nbytes = container->encoding.address_nbytes;
+    const haddr_t addr = load_address(id, address_nbytes);
+    if (heap->thinned_nbytes > MAX_THINNED_NBYTES && addr != HADDR_UNDEF &&
+        !ranges_contain(&heap->thinned, (struct range){addr, 1}))
+        return VECTOR_PUSH(&heap->waiting, (struct keyed){addr, load_uint(id + address_nbytes, 4)});
+    return WHOLE(container, discard(container, heap, id));
+}
+
+static void
+forget_reads(struct global_heap *heap)
+{
+    ranges_release(&heap->read);
+    heap->passing.count = heap->passing_nbytes = 0;
+}
+
+void
+global_heap_end_read(struct container *container)
+{
+    if (container->global_heap)
+        forget_reads(container->global_heap);
+    store_settle(container->store);
+}
+
+/* The operation is over, so the store may commit after any collection. A blob that cannot be read keeps its space. */
+static int
+discard_waiting(struct container *container, struct global_heap *heap)
+{
+    /* A commit may end another operation. */
+    const size_t count = heap->waiting.count;
+    AUTO_FREE struct keyed *blobs = TAKE(heap->waiting.items);
+    heap->waiting.count = heap->waiting.capacity = 0;
+    TRY(sort_keyed(blobs, count));
+    for (size_t i = 0; i < count; i++) {
+        uint8_t id[UINT8_MAX + 4];
+        const size_t depth = error_depth();
+        blob_id_put(id, container->encoding, blobs[i].key, blobs[i].value);
+        if (WHOLE(container, discard(container, heap, id)) < 0)
+            TRY(store_check_writable(container->store) < 0 ? -1 : error_forgive(depth));
+        if (i + 1 < count && blobs[i + 1].key != blobs[i].key)
+            TRY(store_end_change(container->store));
+    }
+    return 0;
+}
+
+int
+global_heap_end_change(struct container *container)
+{
+    struct global_heap *heap = container->global_heap;
+    if (heap) {
+        if (UNLIKELY(heap->waiting.count))
+            TRY(discard_waiting(container, heap));
+        forget_reads(heap);
+        ranges_release(&heap->thinned);
+        heap->thinned_nbytes = 0;
+    }
+    return store_end_change(container->store);
 }
 
 int
@@ -511,9 +623,14 @@ global_heap_free(struct container *container, haddr_t addr, size_t nbytes)
 void
 global_heap_release(struct container *container)
 {
-    if (container->global_heap)
-        ranges_release(&container->global_heap->roomy);
-    free(TAKE(container->global_heap));
+    AUTO_FREE struct global_heap *heap = TAKE(container->global_heap);
+    if (!heap)
+        return;
+    ranges_release(&heap->roomy);
+    ranges_release(&heap->read);
+    ranges_release(&heap->thinned);
+    free(heap->passing.items);
+    free(heap->waiting.items);
 }
 
 int

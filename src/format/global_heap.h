@@ -27,7 +27,14 @@ int global_heap_put(void *container, const void *bytes, size_t nbytes, uint8_t *
 int global_heap_get(void *container, const uint8_t *id, struct buffer *out);
 int global_heap_discard(void *container, const uint8_t *id);
 
-/* A blob where it lies, valid until the heap changes or the store settles. */
+/*
+ * In place of store_settle and store_end_change, after an operation that may have used many blobs. The second carries
+ * out the discards that have waited, with as many commits as keep the memory bounded.
+ */
+void global_heap_end_read(struct container *container);
+int global_heap_end_change(struct container *container);
+
+/* A blob where it lies, valid until the next call on the heap or until the store settles. */
 int global_heap_view(struct container *container, const uint8_t *id, struct cursor *out);
 
 /* Replaces a blob's bytes by as many others. */

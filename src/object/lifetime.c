@@ -3,6 +3,7 @@
 #include <limits.h>
 
 #include "base/shortage.h"
+#include "format/global_heap.h"
 #include "format/object_header.h"
 #include "object/file.h"
 #include "object/padding.h"
@@ -129,7 +130,7 @@ lifetime_end_change(struct file *file, int status)
     }
     if (file->shared->objects.doomed.count)
         TRY(delete_doomed(file));
-    TRY(store_end_change(store));
+    TRY(global_heap_end_change(file_container(file)));
     return status;
 }
 
@@ -163,7 +164,7 @@ lifetime_catch_up(struct file *file)
     qsort(objects->doomed.items, objects->doomed.count, sizeof(haddr_t), compare_addresses);
     /* The file may be closing, and what deleting opens and closes must not start that anew. */
     file->references++;
-    int status = delete_doomed(file);
+    int status = delete_doomed(file) < 0 ? -1 : global_heap_end_change(file_container(file));
     file->references--;
     return status;
 }

@@ -229,7 +229,7 @@ write_all(struct collective *collective)
         TRY(blob_writer_finish(&collective->blobs));
     if (collective->features & HAS_COMPACT && has_peers)
         TRY(compact_merge(execution->container));
-    return store_end_change(execution->container->store);
+    return global_heap_end_change(execution->container);
 }
 
 static void

@@ -1,6 +1,7 @@
 #include "transfer/transfer.h"
 
 #include "base/shortage.h"
+#include "format/global_heap.h"
 #include "trace/recorder.h"
 #include "transfer/execution.h"
 #include "transfer/filtered.h"
@@ -129,9 +130,9 @@ end_alone(const struct call_jobs *call)
         if (storage->container == previous)
             continue;
         if (call->transfer.direction == TRANSFER_WRITE && !storage_peers(storage))
-            TRY(store_end_change(storage->container->store));
+            TRY(global_heap_end_change(storage->container));
         else
-            store_settle(storage->container->store);
+            global_heap_end_read(storage->container);
     }
     return 0;
 }
@@ -142,7 +143,7 @@ run_collective(void *data, struct container *container, int status)
     struct call_jobs *call = data;
     struct execution execution = take_jobs(call, container);
     TRY(execute_collective(&execution, status));
-    store_settle(container->store);
+    global_heap_end_read(container);
     add_report(call, &execution);
     return 0;
 }

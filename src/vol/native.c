@@ -189,7 +189,7 @@ blob_specific(void *file, void *id, H5VL_blob_specific_args_t *args)
             return 0;
         TRY(store_check_writable(container->store));
         TRY(global_heap_discard(container, id));
-        return store_end_change(container->store);
+        return global_heap_end_change(container);
     default:
         return native_unknown_operation((int)args->op_type);
     }
