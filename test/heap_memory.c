@@ -90,6 +90,31 @@ overwrite_a_few(void)
     delete_all();
 }
 
+/* The calls end in another file than the one whose heap they use. */
+static void
+use_through_a_virtual_dataset(void)
+{
+    hid_t source = dataset, dcpl = OK(H5Pcreate(H5P_DATASET_CREATE));
+    OK(H5Sselect_all(space));
+    OK(H5Pset_virtual(dcpl, space, "heap.h5", "texts", space));
+    hid_t other = OK(H5Fcreate("virtual.h5", H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT));
+    dataset = OK(H5Dcreate2(other, "texts", text_type, space, H5P_DEFAULT, dcpl, H5P_DEFAULT));
+    read_a_few();
+    read_a_few();
+    write_every(STRIDE, 'b');
+    /* What has been replaced makes room for as much again. */
+    hsize_t before, after;
+    OK(H5Fget_filesize(file, &before));
+    for (int round = 0; round < 2; round++)
+        write_every(STRIDE, 'c');
+    OK(H5Fget_filesize(file, &after));
+    assert_in_range(after, 0, before + HEAP_NBYTES / STRIDE);
+    assert_every(1, "ca");
+    OK(H5Dclose(dataset) | H5Fclose(other) | H5Pclose(dcpl));
+    dataset = source;
+    delete_all();
+}
+
 /* In a process of its own, which has its own peak. */
 static void
 run_on_a_large_heap(void (*action)(void))
@@ -127,11 +152,17 @@ TEST(a_sparse_write_frees_what_it_replaces_in_steps)
     run_on_a_large_heap(overwrite_a_few);
 }
 
+TEST(the_source_of_a_virtual_dataset_is_no_different)
+{
+    run_on_a_large_heap(use_through_a_virtual_dataset);
+}
+
 int
 main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(a_sparse_read_keeps_little_of_the_heap),
                                        cmocka_unit_test(a_deletion_keeps_little_of_the_heap),
-                                       cmocka_unit_test(a_sparse_write_frees_what_it_replaces_in_steps)};
+                                       cmocka_unit_test(a_sparse_write_frees_what_it_replaces_in_steps),
+                                       cmocka_unit_test(the_source_of_a_virtual_dataset_is_no_different)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

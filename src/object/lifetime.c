@@ -164,7 +164,7 @@ lifetime_catch_up(struct file *file)
     qsort(objects->doomed.items, objects->doomed.count, sizeof(haddr_t), compare_addresses);
     /* The file may be closing, and what deleting opens and closes must not start that anew. */
     file->references++;
-    int status = delete_doomed(file) < 0 ? -1 : global_heap_end_change(file_container(file));
+    int status = delete_doomed(file);
     file->references--;
     return status;
 }

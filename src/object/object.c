@@ -1,6 +1,7 @@
 #include "object/object.h"
 
 #include "base/spares.h"
+#include "format/global_heap.h"
 #include "format/link_store.h"
 #include "object/attribute.h"
 #include "object/datatype.h"
@@ -59,7 +60,7 @@ file_objects_flush(struct file *file)
         if (object->kind->flush && object->kind->flush(object) < 0)
             status = -1;
     }
-    return lifetime_catch_up(file) < 0 ? -1 : status;
+    return lifetime_catch_up(file) < 0 || global_heap_end_change(file_container(file)) < 0 ? -1 : status;
 }
 
 void

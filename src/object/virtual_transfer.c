@@ -2,6 +2,7 @@
  * Reading and writing a virtual dataset. A request is cut into parts, one for each source that it meets, and each part
  * is a transfer on that source. Where mappings overlap, the later one is read last.
  */
+#include "format/global_heap.h"
 #include "object/virtual.h"
 #include "space/selection.h"
 #include "space/unlimited.h"
@@ -173,7 +174,15 @@ move_part(struct request *request, const struct part *part)
     entry.file_space = &in_source;
     entry.memory_space = &in_memory;
     request->nmoved += in_memory.nselected;
-    return virtual_transfer_any(part->source, request->direction, entry, request->dxpl_id);
+    TRY(virtual_transfer_any(part->source, request->direction, entry, request->dxpl_id));
+    /* The call itself ends only in the virtual dataset's own file. */
+    const struct storage *source = &part->source->storage;
+    if (source->container == request->dataset->storage.container)
+        return 0;
+    if (request->direction == TRANSFER_WRITE && !storage_peers(source))
+        return global_heap_end_change(source->container);
+    global_heap_end_read(source->container);
+    return 0;
 }
 
 static int
