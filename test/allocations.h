@@ -3,6 +3,7 @@
 #define TEST_ALLOCATIONS_H
 
 #include <errno.h>
+#include <link.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -71,6 +72,28 @@ strdup(const char *text)
 }
 
 /* NOLINTEND(misc-definitions-in-headers) */
+
+static inline int
+allocations_find_library(struct dl_phdr_info *object, size_t size __attribute__((unused)), void *data)
+{
+    struct allocations *plan = data;
+    for (int i = 0; strstr(object->dlpi_name, "libhdf5.") && i < object->dlpi_phnum; i++) {
+        if (object->dlpi_phdr[i].p_type == PT_LOAD && object->dlpi_phdr[i].p_flags & PF_X) {
+            plan->callers_from = object->dlpi_addr + object->dlpi_phdr[i].p_vaddr;
+            plan->callers_to = plan->callers_from + object->dlpi_phdr[i].p_memsz;
+        }
+    }
+    return 0;
+}
+
+/* Spares those of other libraries, unless ours is linked statically. */
+static inline struct allocations
+allocations_of_library(void)
+{
+    struct allocations plan = {0};
+    dl_iterate_phdr(allocations_find_library, &plan);
+    return plan;
+}
 
 /* Ends the failures, and says whether there was one. */
 static inline bool

@@ -41,6 +41,8 @@ TEST(any_allocation_may_fail)
     static uint8_t bytes[1 << 17];
     const long stride = getenv("TEST_EXHAUSTIVE") ? 1 : 97;
     long nfailures = 0;
+    /* libaec leaks when its own allocations fail. */
+    struct allocations plan = allocations_of_library();
     OK(H5Eset_auto2(H5E_DEFAULT, NULL, NULL));
     for (unsigned seed = 0; seed < NSEEDS; seed++) {
         seed_file(path, seed);
@@ -50,10 +52,12 @@ TEST(any_allocation_may_fail)
         for (long number = 1 + seed % stride; was_reached; number += stride) {
             assert_int_equal(pwrite(descriptor, bytes, (size_t)nbytes, 0), nbytes);
             OK(ftruncate(descriptor, nbytes));
-            allocations = (struct allocations){.failing = number};
+            plan.failing = number;
+            allocations = plan;
             exercise_file(H5Fopen(path, H5F_ACC_RDWR, H5P_DEFAULT), true);
             nfailures += was_reached = allocations_restore();
-            assert_int_equal(H5Fget_obj_count(H5F_OBJ_ALL, H5F_OBJ_FILE | H5F_OBJ_DATASET | H5F_OBJ_GROUP), 0);
+            if (H5Fget_obj_count(H5F_OBJ_ALL, H5F_OBJ_FILE | H5F_OBJ_DATASET | H5F_OBJ_GROUP))
+                fail_msg("seed %u, allocation %ld leaves an ID open", seed, number);
             assert_readable();
         }
         close(descriptor);

@@ -52,8 +52,9 @@ exercise_values(struct exercise *run, hid_t id, hid_t file_type, hid_t space, bo
     hid_t type = H5Tget_native_type(file_type, H5T_DIR_DEFAULT);
     hssize_t count = H5Sget_select_npoints(space);
     size_t size = H5Tget_size(type);
-    if (size && count > 0 && (size_t)count <= EXERCISE_MAX_NBYTES / size) {
-        hid_t memory = H5Screate_simple(1, &(hsize_t){(hsize_t)count}, NULL);
+    bool is_few = size && count > 0 && (size_t)count <= EXERCISE_MAX_NBYTES / size;
+    hid_t memory = is_few ? H5Screate_simple(1, &(hsize_t){(hsize_t)count}, NULL) : H5I_INVALID_HID;
+    if (memory >= 0) {
         void *values = calloc((size_t)count, size);
         if ((is_attribute ? H5Aread(id, type, values) : H5Dread(id, type, memory, space, H5P_DEFAULT, values)) >= 0) {
             run->nvalues_read++;
