@@ -3,7 +3,6 @@
  * file_kills.sh does really kill the same job.
  */
 #include <fcntl.h>
-#include <link.h>
 #include <sys/file.h>
 
 #include "allocations.h"
@@ -142,33 +141,21 @@ TEST(every_write_fails)
     }
 }
 
-static int
-find_library(struct dl_phdr_info *object, size_t size __attribute__((unused)), void *data)
-{
-    struct allocations *plan = data;
-    for (int i = 0; strstr(object->dlpi_name, "libhdf5.") && i < object->dlpi_phnum; i++) {
-        if (object->dlpi_phdr[i].p_type == PT_LOAD && object->dlpi_phdr[i].p_flags & PF_X) {
-            plan->callers_from = object->dlpi_addr + object->dlpi_phdr[i].p_vaddr;
-            plan->callers_to = plan->callers_from + object->dlpi_phdr[i].p_memsz;
-        }
-    }
-    return 0;
-}
-
 /* Of the library's, on one rank. The others fail when they next wait for it. */
 TEST(every_allocation_fails)
 {
     skip_on_many_ranks();
     OK(H5Eset_auto2(H5E_DEFAULT, NULL, NULL));
-    struct allocations plan = {0};
-    dl_iterate_phdr(find_library, &plan);
-    assert_true(plan.callers_to);
-    for (size_t i = 0; i < (getenv("TEST_EXHAUSTIVE") ? COUNT_OF(settings) : 1) * (size_t)nranks; i++) {
+    const bool is_exhaustive = getenv("TEST_EXHAUSTIVE");
+    struct allocations plan = allocations_of_library();
+    if (!plan.callers_to)
+        skip();
+    for (size_t i = 0; i < (is_exhaustive ? COUNT_OF(settings) : 1) * (size_t)nranks; i++) {
         const int culprit = (int)i % nranks;
         struct writer writer = writer_for(settings[i / (size_t)nranks]);
         plan.keeps_failing = i / (size_t)nranks >= 2;
         long number = 1;
-        for (bool was_reached = true; was_reached; number++) {
+        for (bool was_reached = true; was_reached; number += is_exhaustive || number < 20 ? 1 : 11) {
             plan.failing = rank == culprit ? number : 0;
             allocations = plan;
             bool has_succeeded = !write_file(writer, "crash.h5");

@@ -55,7 +55,20 @@ TEST(one_rank_makes_enough_changes_for_a_commit)
     assert_int_equal(group < 0, rank == 0 && nranks > 1);
 }
 
+/* Of all calls, freeing strings has the exchanges that look most like those of a close. */
+TEST(one_rank_deletes_while_the_others_close)
+{
+    hid_t type = OK(H5Tcopy(H5T_C_S1)), space = OK(H5Screate(H5S_SCALAR));
+    OK(H5Tset_size(type, H5T_VARIABLE));
+    hid_t strings = OK(H5Dcreate2(file, "strings", type, space, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT));
+    OK(H5Dwrite(strings, type, H5S_ALL, H5S_ALL, dxpl, &(const char *){"text"}));
+    OK(H5Dclose(strings) | H5Sclose(space) | H5Tclose(type) | H5Fflush(file, H5F_SCOPE_LOCAL));
+    if (rank == 0 && nranks > 1)
+        FAILS_WITH(H5Ldelete(file, "strings", H5P_DEFAULT), "different collective calls");
+}
+
 static const struct CMUnitTest tests[] = {
+    cmocka_unit_test_setup_teardown(one_rank_deletes_while_the_others_close, set_up, tear_down),
     cmocka_unit_test_setup_teardown(one_rank_passes_an_invalid_transfer_list, set_up, tear_down),
     cmocka_unit_test_setup_teardown(one_rank_skips_a_collective_read, set_up, tear_down),
     cmocka_unit_test_setup_teardown(one_rank_makes_enough_changes_for_a_commit, set_up, tear_down),

@@ -354,7 +354,7 @@ file_reopen(struct file *file)
 static int
 write_back(struct file *file)
 {
-    if (!(file->shared->flags & ACCESS_WRITE))
+    if (!(file->shared->flags & ACCESS_WRITE) || store_is_abandoned(file_container(file)->store))
         return 0;
     int status = transfer_file_flush(file_container(file));
     status |= padding_agree(file);

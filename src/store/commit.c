@@ -296,6 +296,12 @@ store_commit(struct store *store, enum commit_kind kind, int status)
     return has_failed ? comm_agree(store->comm, status) : 0;
 }
 
+bool
+store_is_abandoned(const struct store *store)
+{
+    return store->is_abandoned;
+}
+
 void
 store_set_write_back(struct store *store, int (*write_back)(void *data), void *data)
 {
@@ -319,7 +325,7 @@ int
 store_end_change(struct store *store)
 {
     if (UNLIKELY(blocks_need_commit(store) || allocator_needs_commit(store)) && !store->is_opening &&
-        !store->is_committing && (!store->is_poisoned || store_has_peers(store)))
+        !store->is_committing && !store->is_abandoned && (!store->is_poisoned || store_has_peers(store)))
         TRY(commit_unasked(store));
     store_settle(store);
     return 0;

@@ -101,6 +101,8 @@ uint64_t store_stamp(const struct store *store);
 uint64_t store_mark(const struct store *store);
 int store_guard(struct store *store, uint64_t mark, int status);
 void store_poison(struct store *store);
+/* Whether a commit has failed, which all ranks know. Their metadata may then differ, so they must not meet over it. */
+bool store_is_abandoned(const struct store *store);
 
 /* Makes a block the last one to be evicted, for now. */
 void store_favour(struct store *store, struct block *block);
