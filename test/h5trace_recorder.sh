@@ -88,6 +88,9 @@ h5trace summary --json anonymous >anonymous.json
 same "$(json anonymous.json 'join ",", sort map { "@$_{qw(name calls bytes_written bytes_read)}" } @{$j->{datasets}}')" \
     "(unnamed at $address) 1 40 0,/later 2 40 40"
 
+H5LOOM_TRACE=paths ./traced paths >paths.txt
+h5trace export paths | awk -F, '$3 == "H5Gcreate" { print substr($5, 1, 4095) }' | cmp - paths.txt
+
 H5LOOM_TRACE=crowd ./traced crowd
 h5trace export crowd | awk -F, '$2 == "api" && $3 ~ /^H5D/ && n++ >= 2 {
     wrong += $4 != "traced.h5" || $5 != ($3 == "H5Dread" ? "/kept" : "/" int((n - 3) / 4)) } END { exit wrong || n != 160002 }'

@@ -39,7 +39,7 @@ clock_cycles(void)
 #endif
 }
 
-uint64_t clock_set(struct clock *clock);
+__attribute__((cold)) uint64_t clock_set(struct clock *clock);
 
 static inline uint64_t
 clock_now(struct clock *clock)

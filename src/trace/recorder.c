@@ -16,11 +16,13 @@
 
 struct open_call {
     const struct call *call;
-    bool has_stages;
-    uint64_t nbytes, stage_times[STAGE_COUNT];
     /* For a call that opens or creates a dataset by its path; else NULL. */
     const char *opening_file_name;
     struct name_mark opening_mark;
+    bool has_totals; /* the rest holds only then */
+    struct totals {
+        uint64_t nbytes, stage_times[STAGE_COUNT];
+    } totals;
 };
 
 struct stream {
@@ -28,6 +30,10 @@ struct stream {
     uint64_t accounted;        /* the time in requests and stages so far */
     uint64_t address;          /* in the latest dataset record */
     struct name_mark released; /* in the latest release record */
+    struct call_fields {
+        struct name_mark mark;
+        unsigned operation, attribute;
+    } by_path; /* in the latest call by path */
     struct open_call calls[TRACE_MAX_DEPTH];
     struct stream *next;
     bool is_idle;
@@ -259,15 +265,14 @@ recorder_stop(void)
     unlock_streams();
 }
 
-static void
+static __attribute__((noinline)) void
 record_phase(struct stream *stream)
 {
     struct log *log = &stream->log;
     stream->phase_number = phase_number;
     log_prepare_names(log);
     unsigned name = log_name(log, phase);
-    uint8_t *at = log_begin(log, RECORD_TYPE_PHASE, LOG_MAX_RECORD_NBYTES);
-    log_commit(log, put_number(put_time(log, at, clock_now(&log->clock)), name));
+    log_commit(log, put_number(log_begin_timed(log, RECORD_TYPE_PHASE, LOG_MAX_RECORD_NBYTES), name));
 }
 
 int
@@ -321,35 +326,30 @@ entering_stream(void)
     return stream;
 }
 
-/* Leaves out the record's end, for the caller to add to and commit. */
-static inline uint8_t *
-begin_call(struct stream *stream, enum trace_record type, size_t max_nbytes, enum trace_operation operation,
-           struct name_mark mark, unsigned attribute)
-{
-    struct log *log = &stream->log;
-    stream->calls[stream->depth++] = (struct open_call){.call = this_thread.call};
-    this_thread.call->traced = true;
-    const uint64_t now = clock_now(&log->clock);
-    uint8_t *at = put_time(log, log_begin(log, type, max_nbytes), now);
-    *at = (uint8_t)operation;
-    return put_number(put_number(put_number(at + 1, mark.file), mark.object), attribute);
-}
-
 /* The path is written as it was given, which is quicker than joining it to the object's and looking that up. */
-static inline void
-record_call(struct stream *stream, enum trace_operation operation, struct name_mark mark, unsigned attribute,
-            const char *path, const char *file_name)
+static inline __attribute__((always_inline)) void
+record_call(struct stream *stream, struct call_fields fields, const char *path, const char *file_name)
 {
     struct log *log = &stream->log;
-    if (!path) {
-        log_commit(log, begin_call(stream, RECORD_TYPE_CALL, LOG_MAX_RECORD_NBYTES, operation, mark, attribute));
-        return;
-    }
-    const size_t length = strnlen(path, TRACE_MAX_NAME_LENGTH);
-    uint8_t *at = begin_call(stream, RECORD_TYPE_PATH_CALL, LOG_MAX_RECORD_NBYTES + length, operation, mark, attribute);
-    log_commit(log, mempcpy(put_number(at, length), path, length));
-    if (OPERATION_KEEPS_PATH(operation) && mark.file) {
-        struct open_call *open = &stream->calls[stream->depth - 1];
+    const struct name_mark mark = fields.mark;
+    const bool is_next = path && memcmp(&fields, &stream->by_path, sizeof fields) == 0;
+    const enum trace_record type = is_next ? RECORD_TYPE_NEXT_PATH_CALL
+                                   : path  ? RECORD_TYPE_PATH_CALL
+                                           : RECORD_TYPE_CALL;
+    uint8_t *at = log_begin_timed(log, type, LOG_MAX_RECORD_NBYTES + TRACE_MAX_NAME_LENGTH);
+    if (!is_next)
+        at = put_number(put_number(put_number(put_number(at, fields.operation), mark.file), mark.object),
+                        fields.attribute);
+    if (path && !is_next)
+        stream->by_path = fields;
+    log_commit(log, path ? put_path(log, at, path) : at);
+
+    struct open_call *open = &stream->calls[stream->depth++];
+    open->call = this_thread.call;
+    open->opening_file_name = NULL;
+    open->has_totals = false;
+    this_thread.call->traced = true;
+    if (path && OPERATION_KEEPS_PATH(fields.operation) && mark.file) {
         open->opening_file_name = file_name;
         open->opening_mark = (struct name_mark){mark.generation, mark.file, (uint16_t)log->next_slot++};
     }
@@ -373,7 +373,7 @@ describe_call(struct stream *stream, enum trace_operation operation, hid_t id, c
     if (operation == OPERATION_H5Fclose || operation == OPERATION_H5Fflush)
         mark.object = 0;
     const unsigned other = log_name(&stream->log, attribute ? attribute : subject.attribute);
-    record_call(stream, operation, mark, other, path, subject.object.file_name);
+    record_call(stream, (struct call_fields){mark, operation, other}, path, subject.object.file_name);
 }
 
 void
@@ -387,7 +387,7 @@ recorder_call(enum trace_operation operation, hid_t id, const char *path, const 
     /* The calls on files, which come first, name no object, and H5Idec_ref has yet to become a close. */
     const bool is_plain = operation > OPERATION_H5Fdelete && operation < OPERATION_COUNT && !attribute;
     if (LIKELY(is_plain && kept.mark && kept.mark->generation == stream->log.generation))
-        record_call(stream, operation, *kept.mark, 0, path, kept.file_name);
+        record_call(stream, (struct call_fields){*kept.mark, operation, 0}, path, kept.file_name);
     else
         describe_call(stream, operation, id, path, attribute, kept.mark);
 }
@@ -399,11 +399,9 @@ recorder_release(struct name_mark mark)
     if (!stream || mark.generation != stream->log.generation)
         return !stream;
     struct log *log = &stream->log;
-    const uint64_t now = clock_now(&log->clock);
     const bool is_next = name_mark_follows(mark, stream->released, 1);
     stream->released = mark;
-    uint8_t *at = log_begin(log, is_next ? RECORD_TYPE_NEXT_RELEASE : RECORD_TYPE_RELEASE, LOG_MAX_RECORD_NBYTES);
-    at = put_time(log, at, now);
+    uint8_t *at = log_begin_timed(log, is_next ? RECORD_TYPE_NEXT_RELEASE : RECORD_TYPE_RELEASE, LOG_MAX_RECORD_NBYTES);
     log_commit(log, is_next ? at : put_number(put_number(at, mark.file), mark.object));
     return true;
 }
@@ -418,12 +416,15 @@ mark_opened(const struct open_call *open, hid_t id)
 }
 
 static __attribute__((noinline)) void
-record_stages(struct log *log, const struct open_call *open)
+record_full_return(struct log *log, const struct open_call *open)
 {
+    const struct totals totals = open->has_totals ? open->totals : (struct totals){0};
     for (unsigned stage = 0; stage < STAGE_COUNT; stage++)
-        if (open->stage_times[stage])
+        if (totals.stage_times[stage])
             log_commit(log, put_number(put_number(log_begin(log, RECORD_TYPE_STAGE, LOG_MAX_RECORD_NBYTES), stage),
-                                       open->stage_times[stage]));
+                                       totals.stage_times[stage]));
+    uint8_t *at = log_begin_timed(log, RECORD_TYPE_RETURN, LOG_MAX_RECORD_NBYTES);
+    log_commit(log, put_number(put_number(at, open->call->result < 0), totals.nbytes));
 }
 
 void
@@ -434,13 +435,10 @@ recorder_return(const struct call *call)
         return;
     const struct open_call *open = &stream->calls[--stream->depth];
     struct log *log = &stream->log;
-    if (open->has_stages)
-        record_stages(log, open);
-    const uint64_t now = clock_now(&log->clock);
-    const bool is_plain = call->result >= 0 && !open->nbytes;
-    uint8_t *at = log_begin(log, is_plain ? RECORD_TYPE_SUCCESS : RECORD_TYPE_RETURN, LOG_MAX_RECORD_NBYTES);
-    at = put_time(log, at, now);
-    log_commit(log, is_plain ? at : put_number(put_number(at, call->result < 0), open->nbytes));
+    if (LIKELY(call->result >= 0 && !open->has_totals))
+        log_commit(log, log_begin_timed(log, RECORD_TYPE_SUCCESS, LOG_MAX_RECORD_NBYTES));
+    else
+        record_full_return(log, open);
     if (open->opening_file_name && call->result > 0)
         mark_opened(open, call->result);
     if (UNLIKELY(log->error_number))
@@ -454,12 +452,22 @@ calling_stream(void)
     return own_stream && own_stream->depth ? own_stream : NULL;
 }
 
+static struct totals *
+totals_of_call(struct stream *stream)
+{
+    struct open_call *open = &stream->calls[stream->depth - 1];
+    if (!open->has_totals)
+        open->totals = (struct totals){0};
+    open->has_totals = true;
+    return &open->totals;
+}
+
 void
 recorder_bytes(uint64_t nbytes)
 {
     struct stream *stream = calling_stream();
     if (stream)
-        stream->calls[stream->depth - 1].nbytes += nbytes;
+        totals_of_call(stream)->nbytes += nbytes;
 }
 
 void
@@ -565,8 +573,7 @@ recorder_stage_end(const struct recorded_stage *scope)
     if (!stream)
         return;
     uint64_t own = own_time(stream, scope->start, scope->accounted);
-    stream->calls[stream->depth - 1].stage_times[scope->stage] += own;
-    stream->calls[stream->depth - 1].has_stages = true;
+    totals_of_call(stream)->stage_times[scope->stage] += own;
     stream->accounted += own;
 }
 

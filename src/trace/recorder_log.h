@@ -28,6 +28,7 @@ struct log {
     int descriptor, error_number;
     /* Slots are handed out in order. When they run out all are forgotten, and no log has had the new generation. */
     uint32_t generation, next_slot;
+    char previous_path[TRACE_MAX_NAME_LENGTH + 1];
     uint64_t names[TRACE_NSLOTS]; /* by the low bits of a name's hash: its other bits, and the slot in their place */
     uint64_t no_length;
     uint8_t nowhere[LOG_MAX_RECORD_NBYTES + TRACE_MAX_NAME_LENGTH];
@@ -41,7 +42,7 @@ void log_seal(struct log *log);
 void log_close(struct log *log, bool is_inherited);
 
 /* Empties the buffer. After a failure, which sets error_number, further records go nowhere. */
-void log_settle(struct log *log);
+__attribute__((cold)) void log_settle(struct log *log);
 unsigned log_define_name(struct log *log, const char *text, size_t length);
 void log_forget_names(struct log *log);
 
@@ -126,6 +127,21 @@ put_time(struct log *log, uint8_t *at, uint64_t time)
     return put_step(at, &log->previous_time, time);
 }
 
+/* How many bytes the path shares with the previous one, and then the rest and a zero. */
+static inline uint8_t *
+put_path(struct log *log, uint8_t *at, const char *path)
+{
+    char *previous = log->previous_path;
+    size_t length = 0;
+    while (previous[length] && previous[length] == path[length])
+        length++;
+    for (at = put_number(at, length); length < TRACE_MAX_NAME_LENGTH && path[length]; length++)
+        *at++ = (uint8_t)(previous[length] = path[length]);
+    previous[length] = '\0';
+    *at = 0;
+    return at + 1;
+}
+
 /* Starts a record, and returns the place for its fields. */
 static inline uint8_t *
 log_begin(struct log *log, enum trace_record type, size_t max_nbytes)
@@ -135,6 +151,14 @@ log_begin(struct log *log, enum trace_record type, size_t max_nbytes)
     uint8_t *at = log->at;
     *at = (uint8_t)type;
     return at + 1;
+}
+
+/* The same for a record whose first field is the present time. */
+static inline uint8_t *
+log_begin_timed(struct log *log, enum trace_record type, size_t max_nbytes)
+{
+    const uint64_t now = clock_now(&log->clock);
+    return put_time(log, log_begin(log, type, max_nbytes), now);
 }
 
 /* A record counts only once the length covers it, so a process that is killed leaves whole ones. */

@@ -51,13 +51,14 @@ enum trace_record {
     RECORD_TYPE_MEETING,  /* time, file, ranks */
     RECORD_TYPE_THREAD,   /* number */
     /* Short forms of the above, for what a program does to each of many datasets. */
-    RECORD_TYPE_PATH_CALL,    /* as a call, and then the length and the bytes of a path that leads from the object */
-    RECORD_TYPE_SUCCESS,      /* time: a return without failure or bytes */
-    RECORD_TYPE_SIMILAR,      /* the call's previous dataset record, with another object and a step in the address */
-    RECORD_TYPE_MORE_SIMILAR, /* a count of further ones, each with the next slot's object and the same step */
-    RECORD_TYPE_RELEASE,      /* time, file, object: a whole H5Dclose that only frees memory */
-    RECORD_TYPE_NEXT_RELEASE, /* time: the same for the file of the previous one and the next slot's object */
-    RECORD_TYPE_NAMING        /* file, an object's name while it had no link, and the link's */
+    RECORD_TYPE_PATH_CALL,     /* as a call, then a path from the object: bytes shared with the last, the rest, 0 */
+    RECORD_TYPE_SUCCESS,       /* time: a return without failure or bytes */
+    RECORD_TYPE_SIMILAR,       /* the call's previous dataset record, with another object and a step in the address */
+    RECORD_TYPE_MORE_SIMILAR,  /* a count of further ones, each with the next slot's object and the same step */
+    RECORD_TYPE_RELEASE,       /* time, file, object: a whole H5Dclose that only frees memory */
+    RECORD_TYPE_NEXT_RELEASE,  /* time: the same for the file of the previous one and the next slot's object */
+    RECORD_TYPE_NAMING,        /* file, an object's name while it had no link, and the link's */
+    RECORD_TYPE_NEXT_PATH_CALL /* time, path: the other fields are those of the previous call by path */
 };
 
 /* An operation is named after the call, whatever its version and its _by_name, _by_idx, _anon or _async form. */

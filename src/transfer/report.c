@@ -3,6 +3,10 @@
 #include "transfer/execution.h"
 #include "transfer/filtered.h"
 
+enum {
+    PREFETCH_DISTANCE = 12
+};
+
 uint32_t
 job_cause(const struct job *job)
 {
@@ -103,6 +107,15 @@ address_of(const struct job *job, haddr_t base)
     return layout->class == H5D_CONTIGUOUS && layout->addr != HADDR_UNDEF ? base + layout->addr : 0;
 }
 
+/* The values that were just moved have pushed the datasets out of the processor's cache. */
+static void
+prefetch_storage(const struct job *job)
+{
+    __builtin_prefetch(&job->storage->type);
+    __builtin_prefetch(&job->storage->external.count);
+    __builtin_prefetch(&job->storage->layout);
+}
+
 /* Records a job that is similar to the one before it, and the run of such jobs that it starts. Returns their number. */
 static size_t
 record_similar(const struct job *job, const struct job *end, const struct recorded_transfer *row, haddr_t base)
@@ -110,9 +123,12 @@ record_similar(const struct job *job, const struct job *end, const struct record
     const struct name_mark mark = recorder_similar(&row->dataset, row->address);
     const haddr_t step = row->address - address_of(job - 1, base);
     unsigned count = 1;
-    while (job + count < end && name_mark_follows(job[count].entry->mark, mark, count) &&
-           address_of(job + count, base) == row->address + count * step && are_similar(job + count, job))
-        count++;
+    for (; job + count < end; count++) {
+        prefetch_storage(job + count + MIN(PREFETCH_DISTANCE, end - job - count - 1));
+        if (!name_mark_follows(job[count].entry->mark, mark, count) ||
+            address_of(job + count, base) != row->address + count * step || !are_similar(job + count, job))
+            break;
+    }
     recorder_more_similar(count - 1, row->address + (count - 1) * step);
     return count;
 }

@@ -145,6 +145,20 @@ anonymous(void)
     printf("%" PRIuHADDR "\n", info.addr);
 }
 
+/* Paths that begin as the one before them does, some of them longer than a trace keeps. */
+static void
+paths(void)
+{
+    char name[5001] = "";
+    const size_t lengths[] = {3, 3, 1, 200, 4094, 5000, 4999, 2};
+    for (size_t i = 0; i < sizeof lengths / sizeof *lengths; i++) {
+        memset(name, 'a', lengths[i] - 1);
+        snprintf(name + lengths[i] - 1, 2, "%c", (char)('0' + i));
+        OK(H5Gclose(H5Gcreate2(file, name, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT)));
+        printf("/%.4094s\n", name);
+    }
+}
+
 /* More names than a trace has slots, while one dataset stays open. */
 static void
 crowd(void)
@@ -268,8 +282,8 @@ main(int argc, char **argv)
     static const struct {
         const char *name;
         void (*play)(void);
-    } scenes[] = {SCENE(basic), SCENE(names), SCENE(multi),  SCENE(anonymous),  SCENE(crowd),
-                  SCENE(large), SCENE(many),  SCENE(killed), SCENE(concurrent), SCENE(calls)};
+    } scenes[] = {SCENE(basic), SCENE(names),  SCENE(multi),      SCENE(anonymous), SCENE(crowd), SCENE(large),
+                  SCENE(many),  SCENE(killed), SCENE(concurrent), SCENE(calls),     SCENE(paths)};
     hid_t fapl = OK(H5Pcreate(H5P_FILE_ACCESS));
     OK(H5Pset_fclose_degree(fapl, H5F_CLOSE_STRONG));
     if (argc > 2)

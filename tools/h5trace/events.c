@@ -10,6 +10,11 @@ enum {
     MAX_RECORD_NBYTES = TRACE_MAX_NAME_LENGTH + 512
 };
 
+struct call_fields {
+    enum trace_operation operation;
+    uint32_t file, object, attribute;
+};
+
 struct reader {
     struct visitor *visitor;
     struct place place;
@@ -23,6 +28,9 @@ struct reader {
     unsigned similar_slot, released_slot;
     uint32_t released_file;
     uint64_t similar_step;
+    struct call_fields by_path;
+    size_t path_length;
+    char path[TRACE_MAX_NAME_LENGTH];
     struct call calls[TRACE_MAX_DEPTH];
     uint32_t names[TRACE_NSLOTS];
     uint8_t window[WINDOW_NBYTES];
@@ -125,13 +133,17 @@ read_name(struct reader *reader)
 static void
 read_path(struct reader *reader, struct call *call)
 {
-    const unsigned length = take_below(reader, TRACE_MAX_NAME_LENGTH + 1);
+    const size_t nshared = take_below(reader, reader->path_length + 1), nleft = (size_t)(reader->end - reader->at);
+    const size_t nnew = strnlen((const char *)reader->at, nleft);
     const bool is_kept = OPERATION_KEEPS_PATH(call->operation) && call->file;
-    reader->is_damaged |= length > reader->end - reader->at || (is_kept && reader->latest_slot == TRACE_NSLOTS - 1);
+    reader->is_damaged |=
+        nnew == nleft || nshared + nnew > sizeof reader->path || (is_kept && reader->latest_slot == TRACE_NSLOTS - 1);
     if (reader->is_damaged)
         return;
-    call->object = name_below(call->object, (const char *)reader->at, length);
-    reader->at += length;
+    memcpy(reader->path + nshared, reader->at, nnew);
+    reader->path_length = nshared + nnew;
+    reader->at += nnew + 1;
+    call->object = name_below(call->object, reader->path, reader->path_length);
     if (is_kept)
         reader->names[++reader->latest_slot] = call->object;
 }
@@ -152,17 +164,26 @@ begin_call(struct reader *reader)
 }
 
 static void
-read_call(struct reader *reader, bool has_path)
+read_call(struct reader *reader, enum trace_record type)
 {
     struct call *call = begin_call(reader);
     if (!call)
         return;
-    call->operation = take_below(reader, OPERATION_COUNT);
-    call->file = take_name(reader);
-    call->object = take_name(reader);
-    call->attribute = take_name(reader);
-    if (has_path)
+    struct call_fields fields = reader->by_path;
+    if (type != RECORD_TYPE_NEXT_PATH_CALL) {
+        fields.operation = take_below(reader, OPERATION_COUNT);
+        fields.file = take_name(reader);
+        fields.object = take_name(reader);
+        fields.attribute = take_name(reader);
+    }
+    call->operation = fields.operation;
+    call->file = fields.file;
+    call->object = fields.object;
+    call->attribute = fields.attribute;
+    if (type != RECORD_TYPE_CALL) {
+        reader->by_path = fields;
         read_path(reader, call);
+    }
     reader->depth += !reader->is_damaged;
 }
 
@@ -312,8 +333,8 @@ read_record(struct reader *reader)
     struct call *call = innermost(reader);
     if (type == RECORD_TYPE_REQUEST) {
         read_request(reader, call);
-    } else if (type == RECORD_TYPE_CALL || type == RECORD_TYPE_PATH_CALL) {
-        read_call(reader, type == RECORD_TYPE_PATH_CALL);
+    } else if (type == RECORD_TYPE_CALL || type == RECORD_TYPE_PATH_CALL || type == RECORD_TYPE_NEXT_PATH_CALL) {
+        read_call(reader, type);
     } else if (type == RECORD_TYPE_RELEASE || type == RECORD_TYPE_NEXT_RELEASE) {
         read_release(reader, type == RECORD_TYPE_NEXT_RELEASE);
     } else if ((type == RECORD_TYPE_SIMILAR || type == RECORD_TYPE_MORE_SIMILAR) && call && call->rows.count) {
