@@ -165,6 +165,17 @@ TEST(reads_are_right_while_datasets_shrink_and_close)
     OK(H5Fclose(file));
 }
 
+#ifdef __SANITIZE_THREAD__
+/* By default ThreadSanitizer ends a child that starts threads, as the library's does to inflate chunks. */
+const char *__tsan_default_options(void);
+
+const char *
+__tsan_default_options(void)
+{
+    return "die_after_fork=0";
+}
+#endif
+
 static atomic_bool has_forked;
 
 /* Thread 0 forks children that refresh a dataset which the other threads were reading. */
