@@ -8,3 +8,11 @@ for kind in loop small_requests random_requests misaligned_requests read_again c
     metadata flushing; do
     finds "$kind" ./io_patterns "$kind" SPEED
 done
+
+# A few small writes do not become many because many ranks make them.
+build traced
+H5LOOM_TRACE=few ./traced names
+multiply few 300 many
+h5trace summary --all many >many.txt
+has many.txt 'on 300 ranks'
+has many.txt '^No findings'

@@ -29,14 +29,10 @@ same "$(json seen.json '"@{$j->{ascending}}[0, 1]"')" "/<!--<script>document.tit
 same "$(json seen.json '$j->{descending}[2] eq $j->{ascending}[0]')" 1
 same "$(json seen.json '"@{$j->{filtered}}"')" "/</script><img src=x>"
 
-# One rank's trace of over a thousand events, copied with the other ranks' numbers.
+# One rank's trace of over a thousand events, as that of a thousand ranks.
 build io_patterns
 H5LOOM_TRACE=one ./io_patterns random_requests slow
-mkdir many
-perl -0777 -ne 'for my $rank (0 .. 999) {
-    substr $_, 36, 8, pack "VV", $rank, 1000;
-    open my $out, ">", "many/$rank.h5trace" or die;
-    print $out $_ }' one/*
+multiply one 1000 many
 (($(h5trace export many | wc -l) > 1000000))
 probe many
 (($(wc -c <report.html) < 10000000))

@@ -22,6 +22,15 @@ json() {
     perl -MJSON::PP -CO -0777 -e 'my $code = pop; my $j = decode_json(<>); print eval $code; die $@ if $@' "$1" "$2"
 }
 
+# multiply DIRECTORY COUNT NEW-DIRECTORY: copies one process's trace with the numbers of so many ranks.
+multiply() {
+    mkdir "$3"
+    COUNT=$2 INTO=$3 perl -0777 -ne 'for my $rank (0 .. $ENV{COUNT} - 1) {
+        substr $_, 36, 8, pack "VV", $rank, $ENV{COUNT};
+        open my $out, ">", "$ENV{INTO}/$rank.h5trace" or die;
+        print $out $_ }' "$1"/*
+}
+
 # finds KIND COMMAND...: the command has that finding when its word SPEED is "slow", and none when it is "fixed".
 finds() {
     local kind=$1 speed

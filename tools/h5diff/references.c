@@ -39,10 +39,10 @@ compare_attributes(struct diff *diff, H5R_ref_t references[2], struct names name
 {
     AUTO_ID hid_t first = H5Ropen_attr(&references[0], H5P_DEFAULT, H5P_DEFAULT);
     AUTO_ID hid_t second = H5Ropen_attr(&references[1], H5P_DEFAULT, H5P_DEFAULT);
-    if ((first < 0 || second < 0) && diff->options->is_verbose)
+    if (first < 0 || second < 0) {
         diff_say(diff, "Warning: Cannot open referenced attribute%d\n", first < 0 ? 1 : 2);
-    if (first < 0 || second < 0)
         return (first < 0) != (second < 0);
+    }
     return attributes_compare(diff, (hid_t[]){first, second}, names);
 }
 

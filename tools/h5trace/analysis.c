@@ -45,6 +45,7 @@ static struct tally *
 tally_add(struct tally *tally, uint32_t rank, struct share share)
 {
     tally->rank_time = (tally->rank == rank ? tally->rank_time : 0) + share.time;
+    tally->nranks += !tally->nranks || tally->rank != rank;
     tally->rank = rank;
     tally->time = MAX(tally->time, tally->rank_time);
     tally->ncalls++;

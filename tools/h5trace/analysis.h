@@ -42,6 +42,7 @@ struct tally {
     uint32_t file, name; /* name is the rank's number for a rank */
     uint64_t ncalls, nread, nwritten, ncollective;
     uint64_t time;
+    uint32_t nranks;    /* that have made calls */
     uint32_t rank;      /* the one being read */
     uint64_t rank_time; /* its time so far */
     union {

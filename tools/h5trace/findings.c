@@ -30,22 +30,29 @@ signs_of(const struct tally *dataset)
     return dataset->dataset.signs;
 }
 
+/* What each of many ranks does once is no pattern. */
+static uint64_t
+count_a_rank(const struct tally *dataset, struct amount sign)
+{
+    return sign.count / MAX(dataset->nranks, 1);
+}
+
 static bool
 is_small(const struct tally *dataset, struct amount sign)
 {
-    return sign.count >= MIN_NREQUESTS && 2 * sign.count >= signs_of(dataset)[SIGN_REQUESTS].count;
+    return count_a_rank(dataset, sign) >= MIN_NREQUESTS && 2 * sign.count >= signs_of(dataset)[SIGN_REQUESTS].count;
 }
 
 static bool
 has_small_calls(const struct tally *dataset, struct amount sign)
 {
-    return sign.count >= MIN_NREQUESTS && 2 * sign.count >= dataset->ncalls;
+    return count_a_rank(dataset, sign) >= MIN_NREQUESTS && 2 * sign.count >= dataset->ncalls;
 }
 
 static bool
 is_scattered(const struct tally *dataset, struct amount sign)
 {
-    return sign.count >= MIN_NJUMPS && 4 * sign.count >= signs_of(dataset)[SIGN_REQUESTS].count;
+    return count_a_rank(dataset, sign) >= MIN_NJUMPS && 4 * sign.count >= signs_of(dataset)[SIGN_REQUESTS].count;
 }
 
 static bool
@@ -58,7 +65,7 @@ is_misaligned(const struct tally *dataset, struct amount sign)
 static bool
 is_repeated(const struct tally *dataset, struct amount sign)
 {
-    return (sign.count >= MIN_NREPEATS || sign.nbytes >= LARGE_NBYTES) &&
+    return (count_a_rank(dataset, sign) >= MIN_NREPEATS || sign.nbytes >= LARGE_NBYTES) &&
            2 * sign.nbytes >= signs_of(dataset)[SIGN_READS].nbytes;
 }
 
