@@ -6,6 +6,17 @@ enum {
     MESSAGE_NBYTES = 1 << 18
 };
 
+/*
+ * Each rank gets one unit of each round. The golden ratio picks who starts a round, so that a period in the units'
+ * sizes, such as a short slab at the end of each row, does not fall on the same ranks.
+ */
+static int
+owner_of(const struct team *team, uint64_t unit)
+{
+    const uint64_t size = (uint64_t)team->size, fraction = unit / size * 0x9e3779b97f4a7c15u >> 32;
+    return (int)((unit + (fraction * size >> 32)) % size);
+}
+
 int
 share_finish(struct diff *diff, struct share *share)
 {
@@ -29,7 +40,9 @@ share_run(struct diff *diff, struct share *share, uint64_t nunits, uint64_t (*at
     share->spool.kind = TRANSCRIPT_SPOOLED;
     diff->out = &share->spool;
     diff->is_trial = true;
-    for (uint64_t unit = (uint64_t)team->rank; unit < nunits && !share->spool.error; unit += (uint64_t)team->size) {
+    for (uint64_t unit = 0; unit < nunits && !share->spool.error; unit++) {
+        if (owner_of(team, unit) != team->rank)
+            continue;
         struct outcome *outcome = &share->outcomes[unit];
         uint64_t before = transcript_nbytes(&share->spool);
         diff->findings = attempt ? 0 : FOUND_ERROR;
@@ -48,7 +61,7 @@ void
 share_deliver(struct diff *diff, struct share *share, uint64_t unit, bool is_wanted)
 {
     const struct team *team = diff->team;
-    int owner = (int)(unit % (uint64_t)team->size);
+    int owner = owner_of(team, unit);
     if (team->rank != 0 && team->rank != owner)
         return;
     for (uint64_t left = share->outcomes[unit].text_nbytes, nbytes; left; left -= nbytes) {

@@ -15,7 +15,7 @@ struct share {
 };
 
 /*
- * Collective. Each rank tries every size'th unit; what attempt returns is the outcome's count. Without attempt this
+ * Collective. Each rank tries its share of units; what attempt returns is the outcome's count. Without attempt this
  * rank's trials fail. Returns -1, with the comparison broken, if any rank could not keep its text.
  */
 int share_run(struct diff *diff, struct share *share, uint64_t nunits, uint64_t (*attempt)(void *data, uint64_t unit),
