@@ -68,7 +68,12 @@ attach_list_and_detach(hid_t fapl)
     const hid_t ids[] = {a, b, x, y};
     for (size_t i = 0; i < COUNT_OF(ids); i++)
         OK(H5Dclose(ids[i]));
+#ifdef H5LOOM_VERSION
     assert_int_equal(H5Iget_ref(file), 1);
+#else
+    /* With new references stock leaks IDs, which hold the file open. */
+    OK(uses_new ? remove("scales.h5") : 0);
+#endif
     OK(H5Fclose(file));
     /* Nothing is left open, or the file could not be truncated. */
     OK(H5Fclose(H5Fcreate("scales.h5", H5F_ACC_TRUNC, NONE, NONE)));

@@ -1,6 +1,8 @@
 #include "transfer/flow.h"
 
 #include "base/node.h"
+#include "driver/driver.h"
+#include "store/control.h"
 #include "transfer/allocation.h"
 #include "transfer/long_conversion.h"
 #include "transfer/window.h"
@@ -243,8 +245,9 @@ locate_tile(struct flow *flow, const struct tile *tile)
         TRY(chunk_index_lookup(storage->index, tile->place, &record));
     flow->tile_is_zeros = false;
     if (record.addr == HADDR_UNDEF && flow->batch.direction == TRANSFER_WRITE) {
-        flow->tile_is_zeros = job_needs_background(job) && job->entry->file_space->kind != SELECTION_POINTS &&
-                              allocation_fills_with_zeros(storage);
+        /* A program's own driver is read all the same: h5py counts on this write to show that a file cannot be read. */
+        flow->tile_is_zeros = job_needs_background(job) && driver_extras(store_driver(flow->batch.store)) &&
+                              job->entry->file_space->kind != SELECTION_POINTS && allocation_fills_with_zeros(storage);
         /* Storage that this write is sure to cover needs no fill value first. */
         bool is_covered = job->runs_anywhere && !job_needs_background(job) &&
                           tile->nselected * storage->type->nbytes == storage->layout.nbytes;
