@@ -241,10 +241,10 @@ prepare(struct store *store, bool has_changes)
 }
 
 static int
-sync_with_peers(struct store *store, int status)
+sync_own(struct store *store)
 {
     RECORD_REQUEST(store->name, REQUEST_SYNC, 0, 0);
-    return store->extras->sync(store->file) < 0 ? -1 : status;
+    return store->extras->sync(store->file);
 }
 
 static int
@@ -258,11 +258,14 @@ commit_steps(struct store *store, enum commit_kind kind, bool *caller_failed)
     if (!store->extras && kind != COMMIT_QUIET && status == 0)
         status =
             driver_truncate(store->file, kind == COMMIT_LAST) < 0 ? -1 : driver_flush(store->file, kind == COMMIT_LAST);
+    /* Ranks that began to sync before rank 0 has written would make it wait for the device twice. */
+    TRY(comm_agree(store->comm, status));
     /* MPI promises that one rank sees another's writes only after a sync, a barrier and a sync. */
     bool publishes = store->comm && kind == COMMIT_FLUSH;
-    TRY(comm_agree(store->comm, publishes ? sync_with_peers(store, status) : status));
+    if (publishes)
+        TRY(comm_agree(store->comm, sync_own(store)));
     if (publishes && store_has_peers(store))
-        TRY(comm_agree(store->comm, sync_with_peers(store, 0)));
+        TRY(comm_agree(store->comm, sync_own(store)));
     store->has_written = !publishes && (store->has_written || has_changes);
     if (has_changes) {
         /* After the last commit the blocks are only freed. */
