@@ -140,18 +140,19 @@ TEST(repaired_checksums_hide_a_change)
     assert_int_equal(use(&damaged, false), nvalues);
 }
 
-/* The chunks of an implicit index lie in one range, whose size follows from the dataspace alone. */
-TEST(a_false_size_is_not_copied)
+static void
+assert_false_size_is_not_copied(H5D_alloc_time_t time, const char *cause)
 {
     static const uint8_t size[8] = {0x34, 0x12};
     static struct image whole;
     hid_t fapl = OK(H5Pcreate(H5P_FILE_ACCESS)), dcpl = seed_dcpl(10, 1);
     OK(H5Pset_libver_bounds(fapl, H5F_LIBVER_LATEST, H5F_LIBVER_LATEST));
-    OK(H5Pset_alloc_time(dcpl, H5D_ALLOC_TIME_EARLY));
+    OK(H5Pset_alloc_time(dcpl, time));
     hid_t file = OK(H5Fcreate(path, H5F_ACC_TRUNC, H5P_DEFAULT, fapl));
     hid_t space = OK(H5Screate_simple(2, (hsize_t[]){0x1234, 1}, NULL));
-    OK(H5Dclose(OK(H5Dcreate2(file, "data", H5T_NATIVE_UINT8, space, H5P_DEFAULT, dcpl, H5P_DEFAULT))));
-    OK(H5Sclose(space));
+    hid_t dataset = OK(H5Dcreate2(file, "data", H5T_NATIVE_UINT8, space, H5P_DEFAULT, dcpl, H5P_DEFAULT));
+    OK(H5Dwrite_chunk(dataset, H5P_DEFAULT, 0, (hsize_t[]){0, 0}, 10, "ten bytes"));
+    OK(H5Dclose(dataset) | H5Sclose(space));
     OK(H5Pclose(dcpl));
     OK(H5Pclose(fapl));
     OK(H5Fclose(file));
@@ -162,8 +163,15 @@ TEST(a_false_size_is_not_copied)
     checksums_repair(whole.bytes, damaged.bytes, whole.nbytes);
     image_save(&damaged);
     file = OK(H5Fopen(path, H5F_ACC_RDWR, H5P_DEFAULT));
-    FAILS_WITH(H5Ocopy(file, "data", file, "copy", H5P_DEFAULT, H5P_DEFAULT), "past the end of the file");
+    FAILS_WITH(H5Ocopy(file, "data", file, "copy", H5P_DEFAULT, H5P_DEFAULT), cause);
     OK(H5Fclose(file));
+}
+
+/* The size of an implicit index, and of a new fixed array, follows from the dataspace alone. */
+TEST(a_false_size_is_not_copied)
+{
+    assert_false_size_is_not_copied(H5D_ALLOC_TIME_EARLY, "past the end of the file");
+    assert_false_size_is_not_copied(H5D_ALLOC_TIME_INCR, "more chunks than its fixed array");
 }
 
 TEST(a_few_bytes_get_no_memory_for_a_huge_chunk)

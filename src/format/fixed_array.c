@@ -84,6 +84,9 @@ locate(const struct array *array, hsize_t index, bool makes, struct array_page *
     struct fixed_array fixed;
     TRY(open_array(array, &fixed));
     *out = (struct array_page){.first = index, .count = HSIZE_UNDEF - index, .header = fixed.header};
+    /* A copy of the dataset would make room for all the chunks that a false extent claims. */
+    if (fixed.count < array->count)
+        return FAIL(FARRAY, BADVALUE, "the dataset has more chunks than its fixed array");
     if (index >= fixed.count)
         return makes ? FAIL(FARRAY, BADRANGE, "the chunk lies beyond the dataset's fixed array") : 0;
     struct block *data;

@@ -189,6 +189,12 @@ copy_values(struct copying *copying, struct dataset *target)
         return copy_range(copying, from->space.nelements);
     if (from->layout.index_kind == H5D_CHUNK_IDX_NONE)
         return copy_range(copying, chunk_index_implicit_nbytes(from->index) / from->type->nbytes);
+    /* The copy's fixed array gets all its space at once. */
+    hsize_t index_nbytes = 0;
+    if (from->layout.index_kind == H5D_CHUNK_IDX_FARRAY)
+        TRY(chunk_index_nbytes(from->index, &index_nbytes));
+    if (!store_holds(from->container->store, H5FD_MEM_DRAW, 0, index_nbytes))
+        return FAIL(DATASET, BADRANGE, "the dataset's chunk index is larger than its file");
     TRY(dataset_open_index(target));
     return chunk_index_iterate(from->index, copy_chunk, copying);
 }
