@@ -35,7 +35,14 @@ struct ros3_file {
 /* libcurl and what it depends on take 4 MB and some milliseconds to load, so only programs that use S3 load them. */
 #define CURL_LIBRARY "libcurl.so.4"
 #define CURL_FUNCTIONS(X) \
-    X(easy_init) X(easy_setopt) X(easy_perform) X(easy_getinfo) X(easy_strerror) X(easy_cleanup) X(slist_append) X(slist_free_all)
+    X(easy_init)          \
+    X(easy_setopt)        \
+    X(easy_perform)       \
+    X(easy_getinfo)       \
+    X(easy_strerror)      \
+    X(easy_cleanup)       \
+    X(slist_append)       \
+    X(slist_free_all)
 
 static struct {
     void *library;
