@@ -527,6 +527,22 @@ TEST(chunks_can_hold_more_elements_than_can_be_counted)
     OK(H5Sclose(space) | H5Dclose(dataset) | H5Fclose(file));
 }
 
+TEST(points_of_a_far_larger_dataspace_keep_their_chunks)
+{
+    hid_t file = plain_file("wide.h5"), dcpl = OK(H5Pcreate(H5P_DATASET_CREATE));
+    hid_t space = OK(H5Screate_simple(2, (hsize_t[]){8, 1}, NULL));
+    OK(H5Pset_chunk(dcpl, 2, (hsize_t[]){1, 1}));
+    hid_t dataset = OK(H5Dcreate2(file, "a", H5T_NATIVE_CHAR, space, H5P_DEFAULT, dcpl, H5P_DEFAULT));
+    /* Counted in this extent, the chunks of rows 0 and 4 have the same number, modulo 2^64. */
+    OK(H5Sset_extent_simple(space, 2, (hsize_t[]){8, 1ull << 62}, NULL));
+    OK(H5Sselect_elements(space, H5S_SELECT_SET, 2, (hsize_t[]){0, 0, 4, 0}));
+    OK(H5Dwrite(dataset, H5T_NATIVE_CHAR, H5S_BLOCK, space, H5P_DEFAULT, "ab"));
+    char found[8];
+    OK(H5Dread(dataset, H5T_NATIVE_CHAR, H5S_ALL, H5S_ALL, H5P_DEFAULT, found));
+    assert_memory_equal(found, "a\0\0\0b\0\0", sizeof found);
+    OK(H5Sclose(space) | H5Pclose(dcpl) | H5Dclose(dataset) | H5Fclose(file));
+}
+
 int
 main(void)
 {
@@ -544,6 +560,7 @@ main(void)
         cmocka_unit_test(every_layout_is_copied_between_files),
         cmocka_unit_test(deleting_gives_all_space_back),
         cmocka_unit_test(chunks_can_hold_more_elements_than_can_be_counted),
+        cmocka_unit_test(points_of_a_far_larger_dataspace_keep_their_chunks),
         cmocka_unit_test(a_minimal_header_is_smaller_and_a_committed_type_is_counted),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

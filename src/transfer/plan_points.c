@@ -76,7 +76,10 @@ enter_tile_of(struct planner *planner, struct points *points, size_t position)
     planner_begin_tile(planner, 0);
 }
 
-/* Keys each point by its tile's row-major number, one dimension at a time: a shift replaces most divisions. */
+/*
+ * Keys each point by its tile's row-major number, one dimension at a time: a shift replaces most divisions. Tiles are
+ * counted up to the last point, since the file space may have more of them than a key can tell apart.
+ */
 static void
 key_by_tile(const struct planner *planner, const struct points *points, struct keyed *order)
 {
@@ -85,7 +88,7 @@ key_by_tile(const struct planner *planner, const struct points *points, struct k
         order[i] = (struct keyed){0, i};
     for (unsigned d = 0; d < points->rank; d++) {
         const hsize_t offset = (hsize_t)space_offset(file, d), length = planner->plan->tile_dims[d];
-        const hsize_t ntiles = divide_up(file->dims[d], length);
+        const hsize_t ntiles = (file->point_ranges[d].high + offset) / length + 1;
         const unsigned nbits = log2_floor(length);
         for (size_t i = 0; ntiles > 1 && i < points->count; i++) {
             hsize_t coordinate = points->coordinates[i * points->rank + d] + offset;
