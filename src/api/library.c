@@ -59,10 +59,7 @@ library_world_rank(void)
 {
     int rank = -1;
 #ifdef H5_HAVE_PARALLEL
-    int has_started = 0, has_ended = 0;
-    MPI_Initialized(&has_started);
-    MPI_Finalized(&has_ended);
-    if (has_started && !has_ended)
+    if (comm_mpi_is_running())
         MPI_Comm_rank(MPI_COMM_WORLD, &rank);
 #endif
     return rank;

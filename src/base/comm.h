@@ -36,6 +36,18 @@ comm_size(const struct comm *comm)
     return comm ? comm->size : 1;
 }
 
+/* Independent. Whether the process is between MPI_Init and MPI_Finalize. */
+static inline bool
+comm_mpi_is_running(void)
+{
+    int has_started = 0, has_ended = 0;
+#ifdef H5_HAVE_PARALLEL
+    MPI_Initialized(&has_started);
+    MPI_Finalized(&has_ended);
+#endif
+    return has_started && !has_ended;
+}
+
 #ifdef H5_HAVE_PARALLEL
 /* Works on a duplicate that returns errors. Files on the same ranks, in the same order, share one. */
 struct comm *comm_create(MPI_Comm mpi);

@@ -46,19 +46,10 @@ mpio_check(int result, const char *name, const char *what)
     return FAIL_ERRNO(INTERNAL, MPI, errno_of(result), "%s failed: name = '%s', %s", what, name, text);
 }
 
-bool
-mpio_is_usable(void)
-{
-    int initialized = 0, finalized = 0;
-    MPI_Initialized(&initialized);
-    MPI_Finalized(&finalized);
-    return initialized && !finalized;
-}
-
 static struct comm *
 comm_from_list(const struct fapl *fapl)
 {
-    if (!mpio_is_usable())
+    if (!comm_mpi_is_running())
         return FAIL_NULL(VFL, UNINITIALIZED, "the MPI-IO driver works only between MPI_Init and MPI_Finalize");
     return comm_create(fapl->mpi_comm == MPI_COMM_NULL ? MPI_COMM_WORLD : fapl->mpi_comm);
 }

@@ -11,20 +11,11 @@
 extern const H5FD_class_t mpio_class;
 extern const struct driver_extras mpio_extras;
 
-/* Whether MPI is running. */
-bool mpio_is_usable(void);
-
 /* Collective. */
 int mpio_set_atomicity(H5FD_t *file, bool is_atomic);
 bool mpio_is_atomic(const H5FD_t *file);
 /* The hints that MPI-IO is using, over those that the user gave. The caller frees them. */
 int mpio_get_hints(H5FD_t *file, MPI_Info *out);
-#else
-static inline bool
-mpio_is_usable(void)
-{
-    return false;
-}
 #endif
 
 #endif

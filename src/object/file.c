@@ -259,7 +259,7 @@ find_or_open(const char *name, unsigned flags, hid_t fapl_id, H5FD_t **driver, s
     TRY_POINTER(class = driver_class(fapl_from_id(fapl_id)->driver.id));
     if (driver_class_extras(class)) {
         flags &= ~(unsigned)ACCESS_TRUNCATE;
-    } else if (flags & ACCESS_MAKES_NEW && class->cmp && (open_files || mpio_is_usable())) {
+    } else if (flags & ACCESS_MAKES_NEW && class->cmp && (open_files || comm_mpi_is_running())) {
         size_t depth = error_depth();
         H5FD_t *trial = driver_open(name, flags & ~(unsigned)ACCESS_MAKES_NEW, fapl_id, HADDR_UNDEF);
         if (trial) {

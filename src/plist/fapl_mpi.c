@@ -17,19 +17,10 @@ struct shared_comm {
 
 static VECTOR(struct shared_comm) shared_comms;
 
-static bool
-mpi_is_running(void)
-{
-    int has_started = 0, has_ended = 0;
-    MPI_Initialized(&has_started);
-    MPI_Finalized(&has_ended);
-    return has_started && !has_ended;
-}
-
 static int
 require_mpi(void)
 {
-    return mpi_is_running() ? 0 : FAIL(PLIST, CANTCOPY, "MPI is not running");
+    return comm_mpi_is_running() ? 0 : FAIL(PLIST, CANTCOPY, "MPI is not running");
 }
 
 static struct shared_comm *
@@ -76,7 +67,7 @@ comm_unshare(void *value)
     *(MPI_Comm *)value = MPI_COMM_NULL;
     if (!shared || --shared->references)
         return;
-    if (mpi_is_running())
+    if (comm_mpi_is_running())
         MPI_Comm_free(&shared->comm);
     *shared = shared_comms.items[--shared_comms.count];
     if (!shared_comms.count) {
@@ -90,7 +81,7 @@ comm_equal(const void *left, const void *right)
 {
     MPI_Comm a = *(const MPI_Comm *)left, b = *(const MPI_Comm *)right;
     int relation = MPI_UNEQUAL;
-    if (a != b && a != MPI_COMM_NULL && b != MPI_COMM_NULL && mpi_is_running())
+    if (a != b && a != MPI_COMM_NULL && b != MPI_COMM_NULL && comm_mpi_is_running())
         MPI_Comm_compare(a, b, &relation);
     return a == b || relation == MPI_CONGRUENT;
 }
@@ -113,7 +104,7 @@ static void
 hints_release(void *value)
 {
     MPI_Info *info = value;
-    if (*info != MPI_INFO_NULL && mpi_is_running())
+    if (*info != MPI_INFO_NULL && comm_mpi_is_running())
         MPI_Info_free(info);
     *info = MPI_INFO_NULL;
 }
@@ -122,7 +113,7 @@ static bool
 hints_equal(const void *left, const void *right)
 {
     MPI_Info a = *(const MPI_Info *)left, b = *(const MPI_Info *)right;
-    if (a == MPI_INFO_NULL || b == MPI_INFO_NULL || !mpi_is_running())
+    if (a == MPI_INFO_NULL || b == MPI_INFO_NULL || !comm_mpi_is_running())
         return a == b;
     int count = 0, other_count = 0;
     MPI_Info_get_nkeys(a, &count);

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/checksum.h"
+#include "base/comm.h"
 #include "trace/clock.h"
 
 static struct process_place
@@ -31,9 +32,7 @@ process_place(void)
         place = place_from_environment();
 #ifdef H5_HAVE_PARALLEL
     static bool mpi_has_answered;
-    int has_started = 0, has_ended = 0;
-    if (!mpi_has_answered && MPI_Initialized(&has_started) == MPI_SUCCESS && has_started &&
-        MPI_Finalized(&has_ended) == MPI_SUCCESS && !has_ended) {
+    if (!mpi_has_answered && comm_mpi_is_running()) {
         MPI_Comm_rank(MPI_COMM_WORLD, &place.rank);
         MPI_Comm_size(MPI_COMM_WORLD, &place.nranks);
         mpi_has_answered = place.is_in_job = true;
